@@ -1,0 +1,108 @@
+//! Options that several commands share.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::Args;
+use jiff::Timestamp;
+use jiff::civil::Date;
+
+use crate::check::Source;
+use crate::model::ReportKind;
+use crate::paths::Subject;
+use crate::store::LedgerFiles;
+
+pub(super) fn today() -> Date {
+    crate::record::day_of(Timestamp::now())
+}
+
+pub(super) fn date(text: &str) -> Result<Date, String> {
+    text.trim().parse().map_err(|_| "write a date that exists, as YYYY-MM-DD".into())
+}
+
+#[derive(Debug, Args)]
+pub(super) struct LedgerOption {
+    /// The ledger. Its roster lies beside it
+    #[arg(long, value_name = "FILE", default_value = LedgerFiles::DEFAULT)]
+    ledger: PathBuf,
+}
+
+impl LedgerOption {
+    pub fn files(&self) -> LedgerFiles {
+        LedgerFiles::new(&self.ledger)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ReadingOptions {
+    /// The kind of report [default: the ledger's, or told from the content]
+    #[arg(long = "report", value_name = "KIND", value_enum)]
+    kind: Option<ReportKind>,
+    /// The project root, as the report spells it [default: inferred]
+    #[arg(long, value_name = "DIR")]
+    root: Option<PathBuf>,
+    /// The runner's exit code, which the report must explain
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    runner_exit: Option<i32>,
+}
+
+impl ReadingOptions {
+    pub fn source(self, reports: Vec<PathBuf>, command: Vec<OsString>) -> Source {
+        Source { reports, kind: self.kind, root: self.root, runner_exit: self.runner_exit, command }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct RunOptions {
+    /// Files, folders, globs, or - for standard input: the shards of one run
+    #[arg(value_name = "REPORT", required_unless_present = "command")]
+    reports: Vec<PathBuf>,
+    #[command(flatten)]
+    reading: ReadingOptions,
+    /// Run this first, and count only the reports that it writes. With no REPORT, or -, its standard output is one
+    #[arg(last = true, value_name = "COMMAND", conflicts_with = "runner_exit")]
+    command: Vec<OsString>,
+}
+
+impl RunOptions {
+    pub fn source(self) -> Source {
+        self.reading.source(self.reports, self.command)
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ApprovalOption {
+    /// Waive the findings that this digest stands for. Take it from an input that only a maintainer can set
+    #[arg(long, value_name = "DIGEST", value_delimiter = ',')]
+    pub approved: Vec<String>,
+}
+
+#[derive(Debug, Args)]
+pub(super) struct CommitOptions {
+    /// The commit or branch that the change is to be merged into
+    #[arg(long, value_name = "REV")]
+    base: String,
+    /// The commit to judge [default: HEAD, which must have no uncommitted changes]
+    #[arg(long, value_name = "REV")]
+    candidate: Option<String>,
+    /// The repository under test
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    repo: PathBuf,
+    /// The config; read from the base if it lies in the repository [default: knownfail.toml]
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    #[command(flatten)]
+    approval: ApprovalOption,
+}
+
+impl CommitOptions {
+    pub fn subject(self) -> Subject {
+        Subject {
+            repo: self.repo,
+            base: self.base,
+            candidate: self.candidate,
+            config: self.config,
+            approved: self.approval.approved,
+        }
+    }
+}

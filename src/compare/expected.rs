@@ -1,0 +1,71 @@
+//! What is expected of a run: the base's tests, each with its ledger entry if it has one.
+
+use crate::ledger::{Entry, Ledger};
+use crate::model::{Outcome, Run, Test};
+
+/// A test that ran on the base, has an entry, or both.
+#[derive(Clone, Copy)]
+pub(super) struct Expected<'a> {
+    pub test: Test<'a>,
+    /// Its position in the base, if it is there.
+    pub listed: Option<usize>,
+    /// Its entry, and that entry's position in the ledger.
+    pub entry: Option<(usize, &'a Entry)>,
+}
+
+impl Expected<'_> {
+    /// Whether a test of another name or place may be this one: it must have the same outcome,
+    /// and for a known failure the same cause.
+    pub fn could_be(&self, now: &Test<'_>) -> bool {
+        match self.entry {
+            _ if now.outcome.passed() => self.may_pass(),
+            Some((_, entry)) => entry.accepts(now.faults()),
+            None => self.test.outcome.failed(),
+        }
+    }
+
+    pub fn may_pass(&self) -> bool {
+        self.test.outcome.passed() || self.entry.is_some_and(|(_, entry)| entry.flaky)
+    }
+}
+
+/// The suites of the runs and the ledger, in order.
+pub(super) fn suites<'a>(runs: &[&'a Run], ledger: &'a Ledger) -> Vec<&'a str> {
+    let listed = runs.iter().flat_map(|run| run.suite_names());
+    let mut suites: Vec<&str> = listed.chain(ledger.entries().iter().map(|entry| entry.suite.as_str())).collect();
+    suites.sort();
+    suites.dedup();
+    suites
+}
+
+/// Replaces `expected` with what is expected of one suite, sorted by name.
+pub(super) fn of_suite<'a>(suite: &str, base: &'a Run, ledger: &'a Ledger, expected: &mut Vec<Expected<'a>>) {
+    expected.clear();
+    let listed =
+        base.tests_of(suite).map(|index| Expected { test: base.test(index), listed: Some(index), entry: None });
+    expected.extend(listed.filter(|one| one.test.outcome != Outcome::Skipped));
+    let (listed, entries) = (expected.len(), ledger.entries());
+    let first = entries.partition_point(|entry| entry.suite.as_str() < suite);
+    for (position, entry) in (first..).zip(&entries[first..]).take_while(|(_, entry)| entry.suite == suite) {
+        let test = entry.as_test();
+        let start = expected[..listed].partition_point(|one| one.test.key() < test.key());
+        let count = expected[start..listed].partition_point(|one| one.test.key() == test.key());
+        match place(&expected[start..start + count], entry.nth) {
+            Some(place) => expected[start + place].entry = Some((position, entry)),
+            None => expected.push(Expected { test, listed: None, entry: Some((position, entry)) }),
+        }
+    }
+    if expected.len() > listed {
+        expected.sort_by(|a, b| a.test.key().cmp(&b.test.key()));
+    }
+}
+
+/// Which of the same-named tests an entry is for. One that does not say takes the first that failed.
+fn place(namesakes: &[Expected<'_>], nth: Option<u32>) -> Option<usize> {
+    let stated = nth.map(|nth| nth.saturating_sub(1) as usize);
+    if stated.is_some_and(|place| namesakes.get(place).is_none_or(|one| one.entry.is_none())) {
+        return stated.filter(|place| *place < namesakes.len());
+    }
+    let failed = namesakes.iter().position(|one| one.entry.is_none() && one.test.outcome.failed());
+    failed.or_else(|| namesakes.iter().position(|one| one.entry.is_none()))
+}

@@ -1,0 +1,176 @@
+//! The checker's files: loaded before anything runs, and looked at again afterwards.
+
+use std::collections::BTreeMap;
+use std::fs::Permissions;
+use std::path::{Path, PathBuf};
+
+use jiff::civil::Date;
+
+use super::plan::{Step, Task};
+use super::template::checker_paths;
+use crate::ledger::Expectations;
+use crate::model::LedgerSource;
+use crate::paths::{Located, Pinned};
+use crate::problem::IoContext;
+use crate::record::Digests;
+use crate::store::{self, LedgerFiles};
+use crate::{Problem, Result, check, digest};
+
+/// Held-out files, each with its path in the subproject.
+pub(super) struct HeldOut {
+    /// The folder or file that they replace in the subproject.
+    pub place: PathBuf,
+    pub files: Vec<(PathBuf, Vec<u8>, Permissions)>,
+}
+
+pub(super) struct LoadedLedger {
+    pub files: LedgerFiles,
+    pub found: Option<(Expectations, LedgerSource)>,
+}
+
+#[derive(Default)]
+pub(super) struct Checker {
+    pub digests: Digests,
+    pub today: Date,
+    ledgers: BTreeMap<String, LoadedLedger>,
+    held_out: BTreeMap<String, HeldOut>,
+    watched: BTreeMap<PathBuf, String>,
+}
+
+fn for_task(path: &str, task: &Task<'_>) -> String {
+    path.replace("{dir}", task.dir())
+}
+
+/// The files at or under `path`, each with its name there. Python's caches come and go by themselves.
+fn files_of(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let files = if path.exists() { store::files_under(path, usize::MAX)? } else { Vec::new() };
+    let named = files.into_iter().map(|file| (file.strip_prefix(path).unwrap_or(&file).to_owned(), file));
+    Ok(named.filter(|(name, _)| !name.iter().any(|part| part == "__pycache__" || part == ".pytest_cache")).collect())
+}
+
+/// One digest of the names and content of all that is at `path`.
+pub(super) fn fingerprint(path: &Path) -> Result<String> {
+    let mut parts = Vec::new();
+    for (name, file) in files_of(path)? {
+        parts.extend([name.to_string_lossy().replace('\\', "/"), digest::of(store::read(&file)?)]);
+    }
+    Ok(digest::of_parts(parts))
+}
+
+impl Checker {
+    /// Skipped gates count too, so that the digests do not depend on what the candidate touched.
+    pub fn load(pinned: &Pinned, located: &Located, tasks: &[Task<'_>], today: Date) -> Result<Self> {
+        let mut checker = Self { today, ..Self::default() };
+        checker.digests.config = Some(located.digest.clone());
+        checker.watch(&located.path)?;
+        for task in tasks {
+            if let Some(name) = task
+                .gate
+                .ledger
+                .as_ref()
+                .map(|path| for_task(path, task))
+                .filter(|name| !checker.ledgers.contains_key(name))
+            {
+                checker.load_ledger(pinned, LedgerFiles::new(&store::absolute(&located.folder().join(&name))), name)?;
+            }
+            if let Some(name) = task
+                .gate
+                .held_out
+                .as_ref()
+                .map(|path| for_task(path, task))
+                .filter(|name| !checker.held_out.contains_key(name))
+            {
+                checker.load_held_out(
+                    pinned,
+                    &store::absolute(&located.folder().join(&name)),
+                    name,
+                    task.step == Step::Run,
+                )?;
+            }
+            let commands = located.config.setup.iter().chain(&task.gate.setup).chain([&task.gate.run]);
+            for name in commands.flat_map(|command| checker_paths(command)).map(|path| for_task(&path, task)) {
+                let path = store::absolute(&located.folder().join(&name));
+                let digest = match pinned.holds(&path).filter(|inside| !inside.is_empty()) {
+                    Some(inside) => {
+                        pinned.repo.version_at(pinned.span.base, &inside)?.map(|version| digest::of(version.id))
+                    }
+                    // A folder, or a file that is not there yet, may be where the command writes.
+                    None => path.is_file().then(|| checker.watch(&path)).transpose()?,
+                };
+                checker.digests.other.extend(digest.map(|digest| (name, digest)));
+            }
+        }
+        Ok(checker)
+    }
+
+    fn watch(&mut self, path: &Path) -> Result<String> {
+        if !self.watched.contains_key(path) {
+            self.watched.insert(path.into(), fingerprint(path)?);
+        }
+        Ok(self.watched[path].clone())
+    }
+
+    fn load_ledger(&mut self, pinned: &Pinned, files: LedgerFiles, name: String) -> Result<()> {
+        self.watch(&files.ledger)?;
+        self.watch(&files.roster)?;
+        let (found, source) = match pinned.holds(&files.ledger) {
+            Some(_) => check::read_from(&pinned.repo, pinned.span.base, &files)?,
+            None => (files.load_if_there()?, files.ledger.display().to_string()),
+        };
+        let found = found.map(|found| (LedgerSource { source, sha256: found.digest.clone() }, found));
+        self.digests.ledgers.extend(found.as_ref().map(|(source, _)| (name.clone(), source.sha256.clone())));
+        self.ledgers.insert(name, LoadedLedger { files, found: found.map(|(source, found)| (found, source)) });
+        Ok(())
+    }
+
+    fn load_held_out(&mut self, pinned: &Pinned, path: &Path, name: String, is_needed: bool) -> Result<()> {
+        let found = files_of(path)?;
+        let is_readable = |file: &Path| {
+            pinned.holds(file).is_some() || file.canonicalize().is_ok_and(|real| pinned.holds(&real).is_some())
+        };
+        if is_readable(path) || found.iter().any(|(_, file)| file.is_symlink() && is_readable(file)) {
+            let cause = "held-out files lie in the repository under test, where the author can read them";
+            return Err(Problem::new(
+                cause,
+                "Move them, with the config, to a folder or repository of the checker's own.",
+            )
+            .at(path.display()));
+        }
+        if found.is_empty() {
+            let problem =
+                Problem::new("there are no held-out files", "Check `held_out`: it is a path from the config's folder.");
+            return if is_needed { Err(problem.at(path.display())) } else { Ok(()) };
+        }
+        let digest = self.watch(path)?;
+        self.digests.held_out.insert(name.clone(), digest);
+        let is_plain = Path::new(&name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
+        let place = if is_plain { PathBuf::from(&name) } else { path.file_name().unwrap_or_default().into() };
+        let load = |(name, file): (PathBuf, PathBuf)| {
+            let target = if name == Path::new("") { place.clone() } else { place.join(name) };
+            Ok((target, store::read(&file)?, file.metadata().or_cannot("read it", &file)?.permissions()))
+        };
+        let files = found.into_iter().map(load).collect::<Result<_>>()?;
+        self.held_out.insert(name, HeldOut { place, files });
+        Ok(())
+    }
+
+    pub fn ledger(&self, task: &Task<'_>) -> Option<&LoadedLedger> {
+        self.ledgers.get(&for_task(task.gate.ledger.as_ref()?, task))
+    }
+
+    pub fn expectations(&self, task: &Task<'_>) -> Option<&Expectations> {
+        self.ledger(task)?.found.as_ref().map(|(expectations, _)| expectations)
+    }
+
+    pub fn held_out(&self, task: &Task<'_>) -> Option<&HeldOut> {
+        self.held_out.get(&for_task(task.gate.held_out.as_ref()?, task))
+    }
+
+    /// The files that are no longer as they were loaded.
+    pub fn changed_files(&self) -> impl Iterator<Item = &Path> {
+        self.watched
+            .iter()
+            .filter(|(path, before)| fingerprint(path).as_ref() != Ok(before))
+            .map(|(path, _)| path.as_path())
+    }
+}

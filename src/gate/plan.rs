@@ -1,0 +1,140 @@
+//! Which gates run in which subprojects. Whatever is not shown to be unaffected runs.
+
+use std::collections::BTreeMap;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+
+use crate::config::{Config, Gate, OneOrMore};
+use crate::model::Change;
+use crate::protect::Patterns;
+use crate::{Problem, Result};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Step {
+    Run,
+    Skip(&'static str),
+    /// The candidate removed the subproject, and its tests with it.
+    Removed,
+}
+
+/// One gate in one subproject.
+#[derive(Clone, Debug)]
+pub(super) struct Task<'a> {
+    pub id: &'a str,
+    pub gate: &'a Gate,
+    /// The subproject's folder; empty for the repository's root.
+    pub folder: String,
+    /// The folders of the other subprojects that do not hold this one.
+    pub others: Vec<String>,
+    pub is_on_base: bool,
+    pub step: Step,
+}
+
+impl Task<'_> {
+    /// The subproject as `{dir}` spells it.
+    pub fn dir(&self) -> &str {
+        if self.folder.is_empty() { "default" } else { &self.folder }
+    }
+
+    pub fn label(&self) -> String {
+        if self.folder.is_empty() { self.id.into() } else { format!("{} in {}", self.id, self.folder) }
+    }
+}
+
+pub(super) fn markers(each: Option<&OneOrMore>) -> Result<GlobSet> {
+    let invalid =
+        |error: globset::Error| Problem::new(format!("`each`: {error}"), "Write a glob such as \"*/package.json\".");
+    let mut globs = GlobSetBuilder::new();
+    for glob in each.map_or(&[][..], OneOrMore::as_slice) {
+        globs.add(GlobBuilder::new(glob.trim_start_matches("./")).literal_separator(true).build().map_err(invalid)?);
+    }
+    globs.build().map_err(invalid)
+}
+
+pub(super) fn is_inside(path: &str, folder: &str) -> bool {
+    folder.is_empty() || path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// `on_base` and `on_candidate` are the files that `each` matches in the two commits.
+pub(super) fn plan<'a>(
+    config: &'a Config,
+    on_base: &[String],
+    on_candidate: &[String],
+    changes: &[Change],
+) -> Result<Vec<Task<'a>>> {
+    if config.gates.is_empty() {
+        return Err(Problem::new("the config has no gate", "Add a [gate.test] table with a `run` command."));
+    }
+    let folder_of = |marker: &str| marker.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+    let mut projects: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+    on_base.iter().chain(on_candidate).for_each(|marker| projects.entry(folder_of(marker)).or_default().push(marker));
+    let unmatched = |owner: &str, each: &OneOrMore| {
+        let cause = format!("{owner}`each` = {:?} matches no file, so no gate would run", each.as_slice());
+        Problem::new(
+            cause,
+            "Write the marker's path from the repository's root, such as \"*/package.json\" or \"packages/*/package.json\".",
+        )
+    };
+    match &config.each {
+        None => _ = projects.insert(String::new(), Vec::new()),
+        Some(each) if on_candidate.is_empty() => return Err(unmatched("", each)),
+        // One mistyped glob of several would leave its subprojects without a gate.
+        Some(each) => {
+            for one in each.as_slice().iter().cloned().map(OneOrMore::One) {
+                let glob = markers(Some(&one))?;
+                on_base
+                    .iter()
+                    .chain(on_candidate)
+                    .find(|marker| glob.is_match(marker))
+                    .ok_or_else(|| unmatched("", &one))?;
+            }
+        }
+    }
+    let ungated = Patterns::new(&config.ungated)?;
+    let gated: Vec<&str> =
+        changes.iter().map(|change| change.path.as_str()).filter(|path| !ungated.matches(path)).collect();
+    let is_shared = |path: &&str| !projects.keys().any(|folder| !folder.is_empty() && is_inside(path, folder));
+    let touches_shared = gated.iter().any(is_shared);
+    let mut tasks: Vec<Task<'_>> = Vec::new();
+    let narrowings: Vec<GlobSet> =
+        config.gates.iter().map(|(_, gate)| markers(gate.each.as_ref())).collect::<Result<_>>()?;
+    for (folder, own_markers) in &projects {
+        let is_in =
+            |side: &[String]| config.each.is_none() || side.iter().any(|marker| own_markers.contains(&marker.as_str()));
+        let step = match (is_in(on_base), is_in(on_candidate)) {
+            (_, false) if own_markers.iter().all(|marker| ungated.matches(marker)) => {
+                Step::Skip("every changed file is ungated")
+            }
+            (_, false) => Step::Removed,
+            _ if touches_shared || gated.iter().any(|path| is_inside(path, folder)) => Step::Run,
+            _ if changes.is_empty() => Step::Skip("the candidate changes nothing"),
+            _ if gated.is_empty() => Step::Skip("every changed file is ungated"),
+            _ => Step::Skip("the change does not touch this subproject"),
+        };
+        let others: Vec<String> =
+            projects.keys().filter(|other| !is_inside(folder, other) && !is_inside(other, folder)).cloned().collect();
+        let before = tasks.len();
+        for ((id, gate), narrowing) in config.gates.iter().zip(&narrowings) {
+            if gate.each.is_none() || own_markers.iter().any(|marker| narrowing.is_match(marker)) {
+                tasks.push(Task {
+                    id,
+                    gate,
+                    folder: folder.clone(),
+                    others: others.clone(),
+                    is_on_base: is_in(on_base),
+                    step: step.clone(),
+                });
+            }
+        }
+        if tasks.len() == before && step == Step::Run && !own_markers.iter().all(|marker| ungated.matches(marker)) {
+            return Err(Problem::new(
+                format!("no gate applies to the subproject {folder}"),
+                "Widen a gate's `each`, or list the subproject under `ungated`.",
+            ));
+        }
+    }
+    match config.gates.iter().find(|(id, _)| !tasks.iter().any(|task| task.id == id)) {
+        Some((id, Gate { each: Some(each), .. })) => Err(unmatched(&format!("[gate.{id}]: "), each)),
+        _ => Ok(tasks),
+    }
+}

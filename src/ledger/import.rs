@@ -1,0 +1,52 @@
+//! The plain lists that teams keep: one `file > full test name` a line.
+
+use foldhash::HashMap;
+
+use super::{Entry, Terms};
+use crate::model::{Outcome, Test, root};
+use crate::{Problem, Result, text};
+
+/// Stand in place of a test's name, for a suite that cannot load.
+const WHOLE_SUITE_MARKS: [&str; 3] = ["(スイートが実行できない)", "（スイートが実行できない）", "(suite cannot load)"];
+
+/// The entries of a list, each accepting any cause.
+///
+/// # Errors
+/// When a line has another form, or the list has none.
+pub fn parse_list(bytes: &[u8], terms: &Terms) -> Result<Vec<Entry>> {
+    let (list, terms) = (text::decode(bytes), Terms { any_cause: true, ..terms.clone() });
+    let mut entries = Vec::new();
+    let mut seen: HashMap<(String, &str), u32> = HashMap::default();
+    for (number, line) in text::listed_lines(&list) {
+        if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            return Err(Problem::new(format!("line {number} is not UTF-8"), "Save the list as UTF-8."));
+        }
+        let spaced = line.match_indices('>').find(|(at, _)| line[..*at].ends_with(char::is_whitespace));
+        let parts = spaced.map(|(at, _)| (line[..at].trim_end(), line[at + 1..].trim_start()));
+        let Some((file, name)) = parts.filter(|(_, name)| !name.is_empty()) else {
+            return Err(Problem::new(
+                format!("line {number} is not of the form `file > full test name`"),
+                "Mend the line, or put # in front of it.",
+            ));
+        };
+        let (name, outcome) =
+            if WHOLE_SUITE_MARKS.contains(&name) { ("", Outcome::Broken) } else { (name, Outcome::Failed) };
+        let suite = root::normalise(file.into());
+        if root::is_absolute(&suite) && root::is_file(&suite) {
+            return Err(Problem::new(
+                format!("line {number} has an absolute path, which holds on one machine only"),
+                "Write the file's path from the project root.",
+            ));
+        }
+        // A name that is listed twice is two tests; a suite has one error.
+        let nth = *seen.entry((suite.clone(), name)).and_modify(|count| *count += 1).or_insert(1);
+        if nth == 1 || outcome == Outcome::Failed {
+            let test = Test { suite: &suite, name, title: name, outcome, failure: None };
+            entries.push(Entry::new(&test, (nth > 1).then_some(nth), &terms));
+        }
+    }
+    if entries.is_empty() {
+        return Err(Problem::new("the list names no test", "Write one `file > full test name` on each line."));
+    }
+    Ok(entries)
+}

@@ -1,0 +1,5 @@
+//! The `knownfail` program.
+
+fn main() -> std::process::ExitCode {
+    knownfail::cli::run(std::env::args_os().collect())
+}

@@ -1,0 +1,21 @@
+//! The values that the other layers exchange.
+//!
+//! Readers fill a [`Draft`]. Once its project root is known it becomes a [`Run`]: sorted, with
+//! retries folded. Comparing runs gives [`Finding`]s, gathered in a [`Verdict`].
+
+mod change;
+mod draft;
+mod finding;
+mod repeats;
+pub(crate) mod root;
+mod run;
+mod verdict;
+
+pub use change::{Change, Mode, Version};
+pub use draft::Draft;
+pub(crate) use draft::Repeats;
+pub use finding::{Finding, FindingKind};
+pub use root::Rooting;
+pub use run::{Counts, Failure, Fault, Outcome, ReportKind, Run, Test};
+pub(crate) use run::{Slot, Suite, UNNAMED_TODO, WHOLE_RUN, full_name};
+pub use verdict::{Advice, Commits, Exit, GateOutcome, GateResult, LedgerSource, Severity, Verdict};

@@ -1,0 +1,162 @@
+//! Decides which changes touch how work is judged.
+//!
+//! [`Rules::findings`] applies the built-in rules: `keys` for manifests, and `growth` for test
+//! files. [`any_change`] applies a user's own patterns. Content arrives through a function, so
+//! nothing here knows git.
+
+mod excerpt;
+mod growth;
+mod idioms;
+mod keys;
+mod manifest;
+mod outline;
+mod patterns;
+mod rules;
+
+pub use patterns::Patterns;
+pub use rules::Rules;
+pub(crate) use rules::literal;
+
+use crate::model::{Change, Finding, FindingKind, Mode, Version};
+use crate::{Result, cause, ledger, text};
+use keys::KeyRule;
+use manifest::Format;
+
+/// Gives the bytes of a file's version.
+pub type Content<'a> = &'a dyn Fn(&Version) -> Result<Vec<u8>>;
+
+const UNCHANGED: &str = "unchanged, or approved by a maintainer";
+const ONLY_GROWS: &str = "only whole new tests, appended assertions and changed imports, or a maintainer's approval";
+
+/// A blocking finding for every change that `patterns` match.
+pub fn any_change(patterns: &Patterns, changes: &[Change], content: Content<'_>) -> Vec<Finding> {
+    let touched = changes.iter().filter(|change| patterns.touches(change));
+    touched.map(|change| Changed { change, content }.finding("protected", UNCHANGED, 0)).collect()
+}
+
+impl Rules {
+    /// What the rules say of each change. Growth of the tests is listed, and does not block.
+    ///
+    /// # Errors
+    /// When the content of a manifest or test file is not available.
+    pub fn findings(&self, changes: &[Change], content: Content<'_>) -> Result<Vec<Finding>> {
+        let mut findings = Vec::new();
+        for change in changes.iter().filter(|change| !self.exempt.matches(&change.path)) {
+            let (file, path) = (Changed { change, content }, change.path.as_str());
+            if self.harness.touches(change)
+                || (change.old.is_none() && self.not_added.matches(path))
+                || file.is_ledger()?
+            {
+                findings.push(file.finding("part of the harness", UNCHANGED, 0));
+                continue;
+            }
+            for (_, rule) in self.manifests.iter().filter(|(files, _)| files.matches_entry(path, false)) {
+                let exemptions = self.exempt_keys.iter().filter(|(files, _)| files.matches_entry(path, false));
+                let is_exempt = |key: &String| exemptions.clone().any(|(_, keys)| keys.cover(key));
+                findings.extend(
+                    file.key_findings(rule)?.into_iter().filter(|finding| !finding.key.as_ref().is_some_and(is_exempt)),
+                );
+            }
+            if self.tests.touches(change) && !self.not_tests.matches_entry(path, false) {
+                findings.push(file.test_finding()?);
+            } else if self.listed.matches(path) {
+                findings.push(Finding { blocking: false, ..file.finding("it can change how tests are built", "", 0) });
+            }
+        }
+        findings.dedup();
+        findings.sort_by_key(|finding| !finding.blocking);
+        Ok(findings)
+    }
+}
+
+struct Changed<'a> {
+    change: &'a Change,
+    content: Content<'a>,
+}
+
+impl Changed<'_> {
+    fn texts(&self) -> Result<[String; 2]> {
+        let text = |version: &Option<Version>| match version {
+            None => Ok(String::new()),
+            Some(Version { id, mode: Mode::Submodule }) => Ok(format!("commit {id}")),
+            Some(version) => Ok(text::decode(&(self.content)(version)?).into_owned()),
+        };
+        Ok([text(&self.change.old)?, text(&self.change.new)?])
+    }
+
+    fn is_ledger(&self) -> Result<bool> {
+        let is_candidate = self.change.path.ends_with(".jsonl") && !self.change.leads_elsewhere();
+        Ok(is_candidate && self.texts()?.iter().any(|text| ledger::is_ledger(text.as_bytes())))
+    }
+
+    fn finding(&self, why: &str, expected: &str, near: usize) -> Finding {
+        let Change { path, old, new } = self.change;
+        let what = match (old, new) {
+            (None, Some(new)) if new.leads_elsewhere() => "added as a link or submodule",
+            (None, _) => "added",
+            (_, None) => "deleted",
+            (Some(old), Some(new)) if old.mode != new.mode => "changed in mode or type",
+            _ => "changed",
+        };
+        // A partial clone lacks the content, which the verdict on a whole file does not need.
+        let (excerpt, line) = self.texts().map_or((String::new(), 1), |[old, new]| excerpt::excerpt(&old, &new, near));
+        let observed = format!("{what}: {why}\n{excerpt}");
+        let finding = Finding::new(FindingKind::ProtectedChange, observed.trim_end(), expected).at_path(path);
+        let side = |version: &Option<Version>| {
+            version.as_ref().map_or(String::new(), |version| format!("{:?} {}", version.mode, version.id))
+        };
+        Finding { line: new.as_ref().map(|_| line), content: Some(format!("{} > {}", side(old), side(new))), ..finding }
+    }
+
+    fn test_finding(&self) -> Result<Finding> {
+        let listed = |why| Finding { blocking: false, ..self.finding(why, ONLY_GROWS, 0) };
+        Ok(match (&self.change.old, &self.change.new) {
+            _ if self.change.leads_elsewhere() => self.finding("among the tests", UNCHANGED, 0),
+            (None, _) => listed("a new test file"),
+            (Some(old), Some(new)) if old.mode == new.mode => {
+                let [old, new] = self.texts()?;
+                let is_binary = [&old, &new].iter().any(|text| text.contains(['\0', char::REPLACEMENT_CHARACTER]));
+                match growth::breach(&self.change.path, &old, &new) {
+                    Some(breach) => self.finding(breach.what, ONLY_GROWS, breach.line),
+                    None if is_binary && outline::Syntax::of(&self.change.path).is_none() => {
+                        self.finding("test data", UNCHANGED, 0)
+                    }
+                    None => listed("the tests have only grown"),
+                }
+            }
+            _ => self.finding("a test file", ONLY_GROWS, 0),
+        })
+    }
+
+    fn key_findings(&self, rule: &KeyRule) -> Result<Vec<Finding>> {
+        if self.change.leads_elsewhere() {
+            return Ok(vec![self.finding("a manifest that is a link", UNCHANGED, 0)]);
+        }
+        let [old, new] = self.texts()?;
+        let leaves = |version: &Option<Version>, text| {
+            version.as_ref().map_or(Ok(Default::default()), |_| rule.format.leaves(text))
+        };
+        let changes = match leaves(&self.change.old, &old).and_then(|old| Ok((old, leaves(&self.change.new, &new)?))) {
+            Ok((old, new)) => rule.changes(&old, &new),
+            Err(error) => {
+                return Ok(vec![self.finding(&format!("a manifest that does not parse ({error})"), UNCHANGED, 0)]);
+            }
+        };
+        let finding = |change: keys::KeyChange| {
+            let [before, after] =
+                [change.old, change.new].map(|value| value.map_or("(not set)".into(), |value| value.to_string()));
+            let content = Some(format!("{before}\n{after}"));
+            if rule.format == Format::Script {
+                return Finding { content, ..self.finding("a build script", UNCHANGED, 0) };
+            }
+            let shown = |value: &str| text::shorten(&cause::redact(value), 300).into_owned();
+            let observed = format!("{} changed\n- {}\n+ {}", change.key, shown(&before), shown(&after));
+            let finding = Finding::new(FindingKind::ProtectedChange, observed, UNCHANGED).at_path(&self.change.path);
+            Finding { key: Some(change.key), content, ..finding }
+        };
+        Ok(changes.into_iter().map(finding).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests;

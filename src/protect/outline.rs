@@ -1,0 +1,165 @@
+//! A source file as a tree of lines, by indentation. No language is parsed.
+//!
+//! Blank lines and comments are dropped, and a string that spans lines stays with its first line.
+
+/// Deeper indentation is read as flat.
+const MAX_DEPTH: usize = 100;
+
+/// How a file spells comments and strings.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Syntax {
+    Hash,
+    Slash,
+    Rust,
+}
+
+impl Syntax {
+    pub fn of(path: &str) -> Option<Self> {
+        Some(match path.rsplit('.').next()? {
+            "py" | "rb" | "sh" | "bats" | "exs" => Self::Hash,
+            "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts" | "java" | "kt" | "groovy" | "scala" | "go"
+            | "cs" | "c" | "cc" | "cpp" | "php" | "swift" | "dart" => Self::Slash,
+            "rs" => Self::Rust,
+            _ => return None,
+        })
+    }
+}
+
+/// A line, with the lines that are indented under it and those that close it.
+#[derive(Default)]
+pub(super) struct Node {
+    pub number: usize,
+    /// The line without its comment.
+    pub text: String,
+    /// The same with empty strings, so that words and brackets in them do not count.
+    pub code: String,
+    pub children: Vec<Node>,
+    indent: usize,
+}
+
+impl Node {
+    /// The line as it is compared: a list that grows gains a comma.
+    pub fn head(&self) -> &str {
+        self.text.trim_end_matches([',', ';'])
+    }
+
+    /// Whether it ends or continues the statement of the line above it.
+    pub fn is_closer(&self) -> bool {
+        self.code.starts_with(['}', ')', ']']) || self.code == "end"
+    }
+
+    pub fn last(&self) -> &Self {
+        self.children.last().map_or(self, Self::last)
+    }
+
+    /// Every line, from this one down.
+    pub fn lines(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.children.iter().flat_map(Self::lines)).collect()
+    }
+}
+
+pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
+    let mut open = vec![Node::default()];
+    let close = |open: &mut Vec<Node>| {
+        if let (Some(node), Some(parent)) = (open.pop(), open.last_mut()) {
+            parent.children.push(node);
+        }
+    };
+    for node in lines(text, syntax) {
+        let continues = |above: &Node| {
+            node.is_closer() || (node.code == "{" && above.children.is_empty() && above.code.ends_with(')'))
+        };
+        let holds = |above: &Node| above.indent < node.indent || (above.indent == node.indent && continues(above));
+        while open.len() > MAX_DEPTH || (open.len() > 1 && !open.last().is_some_and(holds)) {
+            close(&mut open);
+        }
+        let is_continuation = open.len() > 1 && open.last().is_some_and(|above| above.indent == node.indent);
+        open.push(node);
+        if is_continuation {
+            close(&mut open);
+        }
+    }
+    while open.len() > 1 {
+        close(&mut open);
+    }
+    open.remove(0).children
+}
+
+/// Comments that a compiler or runner obeys.
+fn is_directive(comment: &str, has_example_output: bool) -> bool {
+    let marks = ["//go:", "+build", "@jest-environment", "@vitest-environment", "-*- coding", "# coding"];
+    has_example_output || comment.starts_with("#!") || marks.iter().any(|mark| comment.contains(mark))
+}
+
+fn lines(text: &str, syntax: Syntax) -> Vec<Node> {
+    // The comments of a Go example are its expected output.
+    let has_example_output = text.contains("\t// Output:") || text.contains("\t// Unordered output:");
+    let (mut nodes, mut node, mut number) = (Vec::new(), Node::default(), 1);
+    let mut rest = text;
+    loop {
+        let Some(c) = rest.chars().next().filter(|c| *c != '\n' && *c != '\r') else {
+            node.text.truncate(node.text.trim_end().len());
+            node.code.truncate(node.code.trim_end().len());
+            nodes.extend(Some(std::mem::take(&mut node)).filter(|node| !node.text.is_empty()));
+            let Some(after) = rest.get(1..) else { return nodes };
+            (number, rest) = (number + usize::from(rest.starts_with('\n')), after);
+            continue;
+        };
+        let starts_line = node.text.is_empty();
+        if starts_line {
+            node.number = number;
+        }
+        let len = if let Some(len) = comment_len(rest, syntax, starts_line || node.text.ends_with(' ')) {
+            node.text.extend(is_directive(&rest[..len], has_example_output && node.indent > 0).then(|| &rest[..len]));
+            len
+        } else if let Some(len) = string_len(rest, syntax) {
+            node.text.push_str(&rest[..len].replace('\r', ""));
+            node.code.push_str("\"\"");
+            len
+        } else if starts_line && c.is_whitespace() {
+            node.indent += if c == '\t' { 8 } else { 1 };
+            c.len_utf8()
+        } else {
+            // An escape outside a string is in a regular expression, and opens nothing.
+            let len = if c == '\\' {
+                rest.chars().take(2).take_while(|c| *c != '\n').map(char::len_utf8).sum()
+            } else {
+                c.len_utf8()
+            };
+            node.text.push_str(&rest[..len]);
+            node.code.push(c);
+            len
+        };
+        number += rest[..len].matches('\n').count();
+        rest = &rest[len..];
+    }
+}
+
+fn comment_len(text: &str, syntax: Syntax, after_space: bool) -> Option<usize> {
+    let line = || text.find(['\n', '\r', '\u{2028}', '\u{2029}']).unwrap_or(text.len());
+    match syntax {
+        Syntax::Hash => (text.starts_with('#') && after_space).then(line),
+        _ if text.starts_with("//") => Some(line()),
+        _ => text.strip_prefix("/*").map(|rest| rest.find("*/").map_or(text.len(), |end| end + 4)),
+    }
+}
+
+fn string_len(text: &str, syntax: Syntax) -> Option<usize> {
+    if let Some(raw) = text.strip_prefix("r#\"").filter(|_| syntax == Syntax::Rust) {
+        return raw.find("\"#").map(|end| end + 5);
+    }
+    let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| text.starts_with(quote))?;
+    let spans_lines = quote.len() == 3 || quote == "`" || (syntax, quote) == (Syntax::Rust, "\"");
+    let mut chars = text.char_indices().skip(quote.len());
+    while let Some((at, c)) = chars.next() {
+        match c {
+            '\\' => _ = chars.next(),
+            _ if text[at..].starts_with(quote) => return Some(at + quote.len()),
+            '\n' if !spans_lines => break,
+            // Rust's lifetimes open with a quote too.
+            _ if (syntax, quote) == (Syntax::Rust, "'") && at > 1 && !text.starts_with("'\\") => break,
+            _ => {}
+        }
+    }
+    None
+}

@@ -1,0 +1,52 @@
+//! Annotations for GitHub Actions.
+
+use super::safe;
+use crate::model::{Finding, Verdict, root};
+use crate::text::shorten;
+
+/// The runner shows this many errors for a step, and this much of each.
+const MAX_ANNOTATIONS: usize = 10;
+const MAX_MESSAGE_BYTES: usize = 4096;
+/// The most that a step may add to its summary.
+pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
+
+fn message(text: &str) -> String {
+    let escaped = text.lines().map(|line| safe::line(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A");
+    let cut = shorten(&escaped, MAX_MESSAGE_BYTES - 1000);
+    // A cut through an escape would leave half of it.
+    match cut.strip_suffix('…').filter(|_| cut.len() < escaped.len()) {
+        Some(kept) => format!("{}…", kept.rfind('%').filter(|at| at + 3 > kept.len()).map_or(kept, |at| &kept[..at])),
+        None => escaped,
+    }
+}
+
+fn property(text: &str) -> String {
+    safe::line(text).replace('%', "%25").replace(':', "%3A").replace(',', "%2C")
+}
+
+fn annotation(finding: &Finding, prefix: &str) -> String {
+    let prefix = if finding.path.is_some() { "" } else { prefix };
+    let file = finding.file.as_ref().filter(|file| !root::is_absolute(file) && file.len() < 400);
+    let mut place = file.map(|file| format!("file={},", property(&format!("{prefix}{file}")))).unwrap_or_default();
+    place.extend(finding.line.filter(|_| file.is_some()).map(|line| format!("line={line},")));
+    let body = format!("{}\n{}\nexpected: {}", shorten(&finding.subject(), 500), finding.observed, finding.expected);
+    format!("::error {place}title={}::{}\n", finding.kind.code(), message(&body))
+}
+
+/// One `::error` line for each problem and blocking finding. `prefix` leads from the repository's root to the project's.
+pub fn annotations(verdict: &Verdict, prefix: &str) -> String {
+    let total = verdict.problems.len() + verdict.blocking().count();
+    let shown = if total > MAX_ANNOTATIONS { MAX_ANNOTATIONS - 1 } else { total };
+    let problems = verdict
+        .problems
+        .iter()
+        .map(|problem| format!("::error title=could not judge::{}\n", message(&problem.to_string())));
+    let mut lines: String =
+        problems.chain(verdict.blocking().map(|finding| annotation(finding, prefix))).take(shown).collect();
+    lines.extend(
+        (shown < total).then(|| {
+            format!("::error title=knownfail::{} more are in the log and the step's summary.\n", total - shown)
+        }),
+    );
+    lines
+}

@@ -1,0 +1,44 @@
+//! Small helpers on text that every layer shares.
+
+use std::borrow::Cow;
+
+/// Honours a UTF-8 or UTF-16 byte order mark, and replaces invalid bytes.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// The numbered lines of a list that people type: no blank lines, no `#` comments.
+pub(crate) fn listed_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty() && !line.starts_with('#'))
+}
+
+/// At most `limit` bytes, with an ellipsis where text was cut.
+pub(crate) fn shorten(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit {
+        return text.into();
+    }
+    format!("{}…", &text[..text.floor_char_boundary(limit.saturating_sub('…'.len_utf8()))]).into()
+}
+
+/// "1 test", "2 tests".
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun.strip_suffix("ry")) {
+        (1, _) => format!("1 {noun}"),
+        (_, Some(stem)) => format!("{count} {stem}ries"),
+        (_, None) => format!("{count} {noun}s"),
+    }
+}
+
+/// One word of a shell command, quoted where it needs to be.
+pub(crate) fn shell_word(word: &str) -> String {
+    if cfg!(windows) {
+        let plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || r"\/:._-".contains(c));
+        return if plain { word.into() } else { format!("\"{}\"", word.replace('"', "\"\"")) };
+    }
+    // Only a NUL cannot be quoted, and no argument or path holds one.
+    shlex::try_quote(word).unwrap_or_default().into_owned()
+}
+
+pub(crate) fn last_segment(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
