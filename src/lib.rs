@@ -39,6 +39,7 @@ pub mod gate;
 pub mod git;
 pub mod ledger;
 pub mod model;
+mod parallel;
 pub mod paths;
 mod problem;
 pub mod protect;

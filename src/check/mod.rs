@@ -21,7 +21,7 @@ use crate::problem::IoContext;
 use crate::record::Digests;
 use crate::store::{self, LedgerFiles, Reports};
 use crate::text::{self, counted, shell_word};
-use crate::{Problem, Result, digest, exec};
+use crate::{Problem, Result, digest, exec, parallel};
 use trust::Trusted;
 
 /// Where a run's reports are, and what produces them.
@@ -183,6 +183,8 @@ impl Check {
         };
         let mut verdict = trusted.verdict(judge, &self.approved);
         verdict.warnings.extend(warnings);
+        let size = run.slots.len();
+        parallel::discard((trusted, run, baseline), size);
         Ok(verdict)
     }
 
@@ -195,12 +197,10 @@ impl Check {
         let is_large = self.files.roster.metadata().is_ok_and(|roster| roster.len() > PARALLEL_ROSTER_BYTES);
         if is_large && self.source.command.is_empty() && !self.trust.may_use_git() {
             let kind = self.files.kind();
-            return std::thread::scope(|scope| {
-                let loading = scope.spawn(|| Ok((self.trust.load(&self.files)?, baseline(kind)?)));
-                let gathered = self.source.gather(kind);
-                let (trusted, baseline) = loading.join().expect("loading does not panic")?;
-                Ok(Loaded { trusted, baseline, gathered: gathered? })
-            });
+            let loading = || Ok::<_, Problem>((self.trust.load(&self.files)?, baseline(kind)?));
+            let (loaded, gathered) = parallel::both(loading, || self.source.gather(kind));
+            let (trusted, baseline) = loaded?;
+            return Ok(Loaded { trusted, baseline, gathered: gathered? });
         }
         let mut trusted = self.trust.load(&self.files)?;
         let kind = Some(trusted.expectations.ledger.kind);
@@ -293,11 +293,7 @@ pub fn diff(old: &Path, new: &Source, approved: &[String]) -> Result<Verdict> {
         return Err(Problem::new("standard input can hold only one of the two runs", "Save the other to a file."));
     }
     let old = Source { reports: vec![old.into()], kind: new.kind, root: new.root.clone(), ..Source::default() };
-    let (old, new) = std::thread::scope(|scope| {
-        let reading = scope.spawn(|| old.gather(None));
-        let new = new.gather(None);
-        (reading.join().expect("reading does not panic"), new)
-    });
+    let (old, new) = parallel::both(|| old.gather(None), || new.gather(None));
     let (mut old, mut new) = (old?.with_root_if_it_fits(), new?);
     if old.root.is_some() {
         new = new.with_root_if_it_fits();

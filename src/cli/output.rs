@@ -36,6 +36,8 @@ impl Output {
             let problems = Verdict { problems: verdict.problems, ..Verdict::default() };
             self.print_text(std::io::stderr(), &views::verdict(&problems, false));
         }
+        let size = verdict.findings.len();
+        crate::parallel::discard(verdict.findings, size);
         exit
     }
 

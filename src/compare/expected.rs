@@ -1,5 +1,7 @@
 //! What is expected of a run: the base's tests, each with its ledger entry if it has one.
 
+use std::ops::Range;
+
 use crate::ledger::{Entry, Ledger};
 use crate::model::{Outcome, Run, Test};
 
@@ -29,24 +31,40 @@ impl Expected<'_> {
     }
 }
 
-/// The suites of the runs and the ledger, in order.
-pub(super) fn suites<'a>(runs: &[&'a Run], ledger: &'a Ledger) -> Vec<&'a str> {
-    let listed = runs.iter().flat_map(|run| run.suite_names());
-    let mut suites: Vec<&str> = listed.chain(ledger.entries().iter().map(|entry| entry.suite.as_str())).collect();
-    suites.sort();
-    suites.dedup();
-    suites
+/// Where the tests and entries of one suite are.
+pub(super) struct SuiteParts {
+    pub in_run: Range<usize>,
+    in_base: Range<usize>,
+    in_ledger: Range<usize>,
+}
+
+/// Every suite of the run, the base and the ledger, in order.
+pub(super) fn suites<'a>(run: &'a Run, base: &'a Run, ledger: &'a Ledger) -> impl Iterator<Item = SuiteParts> + 'a {
+    let (mut ran, mut listed) = (run.suites.iter().peekable(), base.suites.iter().peekable());
+    let mut entry = 0;
+    std::iter::from_fn(move || {
+        let entries = &ledger.entries()[entry..];
+        let next = [
+            ran.peek().map(|suite| &suite.name),
+            listed.peek().map(|suite| &suite.name),
+            entries.first().map(|entry| &entry.suite),
+        ];
+        let name = next.into_iter().flatten().min()?;
+        let [in_run, in_base] = [&mut ran, &mut listed]
+            .map(|side| side.next_if(|suite| suite.name == *name).map_or(0..0, |suite| suite.tests.clone()));
+        let in_ledger = entry..entry + entries.iter().take_while(|entry| entry.suite == *name).count();
+        entry = in_ledger.end;
+        Some(SuiteParts { in_run, in_base, in_ledger })
+    })
 }
 
 /// Replaces `expected` with what is expected of one suite, sorted by name.
-pub(super) fn of_suite<'a>(suite: &str, base: &'a Run, ledger: &'a Ledger, expected: &mut Vec<Expected<'a>>) {
+pub(super) fn of_suite<'a>(suite: &SuiteParts, base: &'a Run, ledger: &'a Ledger, expected: &mut Vec<Expected<'a>>) {
     expected.clear();
-    let listed =
-        base.tests_of(suite).map(|index| Expected { test: base.test(index), listed: Some(index), entry: None });
-    expected.extend(listed.filter(|one| one.test.outcome != Outcome::Skipped));
-    let (listed, entries) = (expected.len(), ledger.entries());
-    let first = entries.partition_point(|entry| entry.suite.as_str() < suite);
-    for (position, entry) in (first..).zip(&entries[first..]).take_while(|(_, entry)| entry.suite == suite) {
+    let ran = suite.in_base.clone().filter(|&index| base.slots[index].outcome != Outcome::Skipped);
+    expected.extend(ran.map(|index| Expected { test: base.test(index), listed: Some(index), entry: None }));
+    let listed = expected.len();
+    for (position, entry) in suite.in_ledger.clone().zip(&ledger.entries()[suite.in_ledger.clone()]) {
         let test = entry.as_test();
         let start = expected[..listed].partition_point(|one| one.test.key() < test.key());
         let count = expected[start..listed].partition_point(|one| one.test.key() == test.key());

@@ -67,8 +67,8 @@ fn worst_run(side: &Expectations) -> Result<(Run, Vec<Option<&Entry>>)> {
     let no_roster = Run::default();
     let roster = side.roster.as_ref().map_or(&no_roster, Roster::run);
     let (mut all, mut of_suite) = (Vec::new(), Vec::new());
-    for suite in expected::suites(&[roster], &side.ledger) {
-        expected::of_suite(suite, roster, &side.ledger, &mut of_suite);
+    for suite in expected::suites(&no_roster, roster, &side.ledger) {
+        expected::of_suite(&suite, roster, &side.ledger, &mut of_suite);
         all.append(&mut of_suite);
     }
     let failure = |entry: &Entry| {

@@ -6,6 +6,7 @@ use super::expected::{self, Expected};
 use super::{pairing, rows};
 use crate::ledger::Ledger;
 use crate::model::{Outcome, ReportKind, Run};
+use crate::parallel;
 
 /// An expected test, and the position of the test that it is in the run.
 pub(super) struct Link<'a> {
@@ -32,17 +33,27 @@ pub(super) fn match_up<'a>(
     ledger: &'a Ledger,
     is_due: &dyn Fn(&Expected<'_>) -> bool,
 ) -> Matching<'a> {
-    let mut matching = Matching::default();
-    let (mut expected, mut ran, mut partners) = (Vec::new(), Vec::new(), Vec::new());
-    for suite in expected::suites(&[run, base], ledger) {
-        expected::of_suite(suite, base, ledger, &mut expected);
-        ran.clear();
-        ran.extend(run.tests_of(suite).filter(|&index| run.slots[index].outcome != Outcome::Skipped));
-        link_by_name(run, &expected, &ran, &mut partners);
-        if run.kind == ReportKind::Tests {
-            rows::follow_shifts(run, &expected, &ran, &mut partners);
+    let mut suites: Vec<_> = expected::suites(run, base, ledger).collect();
+    let parts = parallel::map_parts(&mut suites, run.slots.len(), |suites| {
+        let mut matching = Matching::default();
+        let (mut expected, mut ran, mut partners) = (Vec::new(), Vec::new(), Vec::new());
+        for suite in suites {
+            expected::of_suite(suite, base, ledger, &mut expected);
+            ran.clear();
+            ran.extend(suite.in_run.clone().filter(|&index| run.slots[index].outcome != Outcome::Skipped));
+            link_by_name(run, &expected, &ran, &mut partners);
+            if run.kind == ReportKind::Tests {
+                rows::follow_shifts(run, &expected, &ran, &mut partners);
+            }
+            matching.add_suite(run, &expected, &ran, &partners);
         }
-        matching.add_suite(run, &expected, &ran, &partners);
+        matching
+    });
+    let mut matching = Matching::default();
+    for mut part in parts {
+        matching.links.append(&mut part.links);
+        matching.absent.append(&mut part.absent);
+        matching.newcomers.append(&mut part.newcomers);
     }
     matching.absent.retain(is_due);
     if run.kind == ReportKind::Tests && !matching.absent.is_empty() {
@@ -55,7 +66,12 @@ pub(super) fn match_up<'a>(
 fn link_by_name(run: &Run, expected: &[Expected<'_>], ran: &[usize], partners: &mut Vec<Option<usize>>) {
     partners.clear();
     let key = |index: usize| run.slots[index].key(&run.names);
+    let is_same = |(one, &now): (&Expected<'_>, &usize)| (one.test.name.as_bytes(), one.test.key().1) == key(now);
+    if expected.len() == ran.len() && expected.iter().zip(ran).all(is_same) {
+        return partners.extend((0..ran.len()).map(Some));
+    }
     let mut start = 0;
+
     for namesakes in ran.chunk_by(|&a, &b| key(a) == key(b)) {
         let order = |one: &Expected<'_>| (one.test.name.as_bytes(), one.test.key().1).cmp(&key(namesakes[0]));
         start += expected[start..].iter().take_while(|one| order(one).is_lt()).count();

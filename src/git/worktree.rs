@@ -6,7 +6,7 @@ use std::time::UNIX_EPOCH;
 use git2::{IndexEntry, IndexEntryExtendedFlag, Oid, StatusOptions};
 
 use super::Repo;
-use crate::{Problem, Result, store};
+use crate::{Problem, Result, parallel, store};
 
 const USE_HEAD: &str = "Commit or stash them, or pass --candidate HEAD to judge the commit as it is.";
 
@@ -69,20 +69,15 @@ impl Repo {
             // A file that was written in the same instant as the index may have changed unseen.
             !is_sparse && (state != Some((entry.file_size, recorded)) || Some(recorded) >= written)
         };
-        let threads = std::thread::available_parallelism().map_or(1, usize::from);
-        let (staged, suspects) = std::thread::scope(|scope| {
-            let parts = entries.chunks(entries.len().div_ceil(threads).max(1000));
-            let workers: Vec<_> =
-                parts.map(|part| scope.spawn(|| part.iter().filter(looks_changed).collect::<Vec<_>>())).collect();
-            let staged = self.first_staged(&entries);
-            (
-                staged,
-                workers
-                    .into_iter()
-                    .flat_map(|worker| worker.join().expect("reading metadata does not panic"))
-                    .collect::<Vec<_>>(),
-            )
-        });
+        let (suspects, staged) = parallel::both(
+            || {
+                let suspects = |part: &mut [&IndexEntry]| {
+                    part.iter().copied().filter(looks_changed).map(|entry| entry.path.clone()).collect::<Vec<_>>()
+                };
+                parallel::map_parts(&mut entries.iter().collect::<Vec<_>>(), entries.len(), suspects).concat()
+            },
+            || self.first_staged(&entries),
+        );
         if staged.as_ref().is_ok_and(Option::is_some) || suspects.is_empty() {
             return staged;
         }
@@ -93,7 +88,7 @@ impl Repo {
             .include_untracked(false)
             .exclude_submodules(true)
             .disable_pathspec_match(true);
-        suspects.iter().for_each(|entry| _ = options.pathspec(&entry.path[..]));
+        suspects.into_iter().for_each(|path| _ = options.pathspec(path));
         let statuses = self.git.statuses(Some(&mut options))?;
         Ok(statuses.iter().next().map(|status| String::from_utf8_lossy(status.path_bytes()).into_owned()))
     }

@@ -60,10 +60,10 @@ impl Roster {
     }
 
     pub(super) fn parse(bytes: Vec<u8>) -> Result<Self> {
+        // Text that needs no decoding is not copied.
         let mut text = match String::from_utf8(bytes) {
             Ok(text) if !text.starts_with('\u{feff}') => text,
-            Ok(text) => text::decode(text.as_bytes()).into_owned(),
-            Err(error) => text::decode(error.as_bytes()).into_owned(),
+            other => text::decode(&other.map_or_else(|error| error.into_bytes(), String::into_bytes)).into_owned(),
         };
         if memchr::memchr(b'\r', text.as_bytes()).is_some() {
             text = text.replace("\r\n", "\n");

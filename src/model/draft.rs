@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::root::{self, Rooting};
 use super::{Failure, Finding, Outcome, ReportKind, Run, Slot, Suite, repeats};
-use crate::{Problem, Result};
+use crate::{Problem, Result, parallel};
 
 /// Above any name that a runner builds from a test's parameters.
 const MAX_NAME_BYTES: usize = 1 << 20;
@@ -148,7 +148,8 @@ impl Draft {
     /// When the root is ambiguous, or a given root holds none of the paths.
     pub fn finish(mut self, rooting: &Rooting<'_>) -> Result<Run> {
         let kind = self.kind.unwrap_or_default();
-        let written: Vec<String> = self.suite_ids.keys().cloned().map(root::normalise).collect();
+        let absolute = self.suite_ids.keys().filter(|suite| root::is_absolute(suite));
+        let written: Vec<String> = absolute.cloned().map(root::normalise).collect();
         let roots = root::choose(&written, rooting, kind)?;
         let checkout = roots.first().map(String::as_str).or(rooting.given).or(rooting.current);
         if let Some(checkout) = checkout.filter(|_| kind != ReportKind::Tests) {
@@ -172,12 +173,21 @@ impl Draft {
             *path = root::relative(root::normalise(std::mem::take(path)), roots);
         }
         let suites = self.sort_by_suite(names);
-        let mut sorter = repeats::Sorter { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
+        let size = self.slots.len();
+        let mut of_suites: Vec<&mut [Slot]> = self.slots.chunk_by_mut(|a, b| a.suite == b.suite).collect();
+        let sorted = parallel::map_parts(&mut of_suites, size, |part| {
+            let mut keyed = Vec::new();
+            part.iter_mut()
+                .map(|slots| (slots.len(), repeats::sort(slots, &self.names, &mut keyed)))
+                .collect::<Vec<_>>()
+        });
+        let mut folder = repeats::Folder { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
         let (mut read, mut kept) = (0, 0);
-        for (name, count) in suites.into_iter().filter(|(_, count)| *count > 0) {
-            let left = sorter.settle(&mut self.slots[read..read + count]);
-            self.slots.copy_within(read..read + left, kept);
-            self.slots[kept..kept + left].iter_mut().for_each(|slot| slot.suite = run.suites.len() as u32);
+        for (name, (count, has_repeats)) in suites.into_iter().zip(sorted.into_iter().flatten()) {
+            let left = if has_repeats { folder.settle(&mut self.slots[read..read + count]) } else { count };
+            if read > kept {
+                self.slots.copy_within(read..read + left, kept);
+            }
             run.suites.push(Suite { name, tests: kept..kept + left });
             (read, kept) = (read + count, kept + left);
         }
@@ -198,24 +208,18 @@ impl Draft {
         }
     }
 
-    /// Returns the distinct suites in order, each with its number of tests.
-    fn sort_by_suite(&mut self, names: Vec<String>) -> Vec<(String, usize)> {
-        let mut ranks = vec![0; names.len()];
-        let mut order: Vec<(String, usize)> = names.into_iter().zip(0..).collect();
-        order.sort_unstable();
-        let mut suites: Vec<(String, usize)> = Vec::with_capacity(order.len());
-        for (name, id) in order {
-            if suites.last().is_none_or(|(last, _)| *last != name) {
-                suites.push((name, 0));
-            }
-            ranks[id] = suites.len() - 1;
+    /// Returns the distinct suites that hold tests, in order, and renumbers the slots to match.
+    fn sort_by_suite(&mut self, names: Vec<String>) -> Vec<String> {
+        let name = |stretch: &[Slot]| names[stretch[0].suite as usize].as_str();
+        let stretches = self.slots.chunk_by(|a, b| a.suite == b.suite);
+        let mut stretches: Vec<(&str, &[Slot])> = stretches.map(|stretch| (name(stretch), stretch)).collect();
+        stretches.sort_by_key(|(name, _)| *name);
+        let (mut suites, mut slots) = (Vec::new(), Vec::with_capacity(self.slots.len()));
+        for (suite, parts) in (0..).zip(stretches.chunk_by(|a, b| a.0 == b.0)) {
+            suites.push(parts[0].0.to_owned());
+            parts.iter().for_each(|(_, stretch)| slots.extend(stretch.iter().map(|slot| Slot { suite, ..*slot })));
         }
-        let mut stretches: Vec<&[Slot]> = self.slots.chunk_by(|a, b| a.suite == b.suite).collect();
-        stretches.sort_by_key(|stretch| ranks[stretch[0].suite as usize]);
-        for stretch in &stretches {
-            suites[ranks[stretch[0].suite as usize]].1 += stretch.len();
-        }
-        self.slots = stretches.concat();
+        self.slots = slots;
         suites
     }
 

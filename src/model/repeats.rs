@@ -8,21 +8,40 @@ use foldhash::HashSet;
 use super::draft::{Block, Repeats};
 use super::{Failure, Outcome, Slot};
 
-pub(super) struct Sorter<'a> {
+/// Sorts one suite by name, and says whether a name repeats. `keyed` is room to work in.
+///
+/// Most comparisons are settled by eight bytes of the name, taken after the start that all share.
+pub(super) fn sort(slots: &mut [Slot], names: &str, keyed: &mut Vec<(u64, Slot)>) -> bool {
+    let first = slots[0].key(names).0;
+    let shared = slots.iter().fold(first.len(), |shared, slot| {
+        first[..shared].iter().zip(slot.key(names).0).take_while(|(a, b)| a == b).count()
+    });
+    let lead = |slot: &Slot| {
+        let rest = &slot.key(names).0[shared..];
+        u64::from_be_bytes(
+            rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+        )
+    };
+    keyed.clear();
+    keyed.extend(slots.iter().map(|slot| (lead(slot), *slot)));
+    keyed.sort_unstable_by(|(a_lead, a), (b_lead, b)| {
+        a_lead.cmp(b_lead).then_with(|| a.key(names).cmp(&b.key(names))).then(a.start.cmp(&b.start))
+    });
+    slots.iter_mut().zip(&*keyed).for_each(|(slot, sorted)| *slot = sorted.1);
+    keyed.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1.key(names) == pair[1].1.key(names))
+}
+
+pub(super) struct Folder<'a> {
     pub names: &'a str,
     pub blocks: &'a [Block],
     pub failures: &'a mut Vec<Failure>,
 }
 
-impl Sorter<'_> {
-    /// Returns how many slots, at the front, are left.
+impl Folder<'_> {
+    /// Folds the repeats of a sorted suite, and returns how many slots, at the front, are left.
     pub fn settle(&mut self, slots: &mut [Slot]) -> usize {
         let names = self.names;
-        slots.sort_unstable_by(|a, b| a.key(names).cmp(&b.key(names)).then(a.start.cmp(&b.start)));
         let same = |a: &Slot, b: &Slot| a.key(names) == b.key(names);
-        if !slots.windows(2).any(|pair| same(&pair[0], &pair[1])) {
-            return slots.len();
-        }
         // `go test -count=2` also lists a failure and then a pass, but it repeats every test.
         let passes = |namesakes: &[Slot]| namesakes.iter().filter(|slot| slot.outcome.passed()).count();
         let all_repeated = slots.chunk_by(same).all(|namesakes| namesakes.len() > 1)

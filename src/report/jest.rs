@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use smallvec::SmallVec;
 
 use super::json::Text;
 use super::{RERUN, location};
@@ -29,7 +30,7 @@ pub(super) struct File<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Case<'a> {
     #[serde(borrow)]
-    ancestor_titles: Option<Vec<Text<'a>>>,
+    ancestor_titles: Option<SmallVec<[Text<'a>; 2]>>,
     #[serde(borrow)]
     title: Option<Text<'a>>,
     #[serde(borrow)]

@@ -33,9 +33,9 @@ pub enum Document {
 ///
 /// # Errors
 /// When the input is empty, cut off, malformed or past a limit.
-pub fn read(name: &str, mut input: impl Read, draft: &mut Draft) -> Result<Document> {
+pub fn read(name: &str, input: impl Read + Send, draft: &mut Draft) -> Result<Document> {
     let (mark, doubts) = (draft.mark(), draft.doubts.len());
-    let result = read_any(&mut TextStream::new(&mut input), draft);
+    let result = std::thread::scope(|scope| read_any(&mut TextStream::new(input, scope), draft));
     if result != Ok(Document::Report) {
         draft.roll_back(mark);
     }

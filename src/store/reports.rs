@@ -174,7 +174,7 @@ impl Reading<'_> {
                 Some(file) => {
                     report::read("the command's output", File::open(file).or_cannot("read it", file)?, &mut self.draft)?
                 }
-                None => report::read("standard input", std::io::stdin().lock(), &mut self.draft)?,
+                None => report::read("standard input", std::io::stdin(), &mut self.draft)?,
             },
             Named::File if self.reports.is_stale(argument) => {
                 let cause = "the command did not write this report: it is from an earlier run";
