@@ -49,6 +49,8 @@ pub mod report;
 pub mod score;
 pub mod stats;
 pub mod store;
+#[cfg(test)]
+mod testing;
 mod text;
 
 pub use problem::{Problem, Result};

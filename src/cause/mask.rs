@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::calendar;
+use super::secret::SECRET;
 
 pub(super) const NUMBER: &str = "<n>";
 const PATH: &str = "<path>";
@@ -26,7 +27,11 @@ pub(super) fn mask(line: &str, own_names: &[&str]) -> String {
     while let Some(c) = line[at..].chars().next() {
         let (before, rest) = line.split_at(at);
         let mut len = c.len_utf8();
-        if let Some(path) = path_len(before, rest, last_word) {
+        // A random value looks like a secret in one run and like a mere number in the next.
+        if rest.starts_with(SECRET) {
+            len = SECRET.len();
+            masked.number();
+        } else if let Some(path) = path_len(before, rest, last_word) {
             len = path;
             masked.text.push_str(PATH);
         } else if is_word_char(c) {
@@ -70,6 +75,9 @@ impl Masked {
         if let Some(end) = self.number_end.filter(|_| self.follows_number()) {
             return self.text.truncate(end);
         }
+        if self.text.ends_with(CUT) {
+            return;
+        }
         if self.text.strip_suffix(['-', '+']).is_some_and(|before| !before.ends_with(is_word_char)) {
             self.text.pop();
         }
@@ -78,6 +86,9 @@ impl Masked {
     }
 
     fn cut(&mut self) {
+        if self.number_end.take() == Some(self.text.len()) {
+            self.text.truncate(self.text.len() - NUMBER.len());
+        }
         if !self.text.ends_with(CUT) {
             self.text.push_str(CUT);
         }

@@ -4,7 +4,7 @@
 
 use std::borrow::Cow;
 
-const SECRET: &str = "<secret>";
+pub(super) const SECRET: &str = "<secret>";
 
 /// A name that ends so announces a secret.
 const SECRET_NAMES: [&str; 22] = [
@@ -163,9 +163,19 @@ fn looks_secret(word: &str) -> bool {
             _ => mixed_case || (digits > 2 && digits < piece.len()) || (digits == 0 && (upper == 0 || lower == 0)),
         }
     };
+    let is_base64 = |piece: &str| {
+        let (upper, lower) = (
+            piece.bytes().filter(u8::is_ascii_uppercase).count(),
+            piece.bytes().filter(u8::is_ascii_lowercase).count(),
+        );
+        piece.len() >= 24 && upper * 4 >= piece.len() && lower * 6 >= piece.len()
+    };
     // A path is masked whole later, and is worth showing until then.
     let is_path = word.starts_with('/') && !word.starts_with("//") && !word.contains('+');
-    !is_path && (word.split('/').any(is_vendors) || word.split(['_', '-', '+', '/', '.', '~']).any(is_random))
+    !is_path
+        && (word.split('/').any(is_vendors)
+            || word.split(['_', '-', '+', '/', '.', '~']).any(is_random)
+            || word.split(['_', '-', '.']).any(is_base64))
 }
 
 /// The place, in `after`, of the value that `name` announces.
@@ -197,7 +207,7 @@ fn announced(previous: &str, name: &str, after: &str) -> Option<std::ops::Range<
     value = SCHEMES.iter().find_map(|scheme| value.strip_prefix(scheme)?.strip_prefix(' ')).unwrap_or(value);
     let ends = |c: char| match quote {
         Some(quote) => c == quote,
-        None => c.is_whitespace() || "\"'".contains(c),
+        None => c.is_whitespace() || "\"'…".contains(c),
     };
     let whole = &value[..value.find(ends).unwrap_or(value.len())];
     let secret = whole.trim_end_matches([',', ';', '.', ')', '}', ']', ':', '\\']);

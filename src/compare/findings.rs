@@ -58,7 +58,8 @@ pub(super) fn compare(run: &Run, against: Against<'_>) -> Comparison {
     };
     let matching = matching::match_up(run, base, against.ledger, &is_due);
     let fates = vec![Fate::Unseen; against.ledger.entries().len()];
-    let result = Comparison { findings: Vec::new(), fates, missing: Vec::new(), newcomers: matching.newcomers.len() };
+    let newcomers = matching.newcomers.iter().filter(|&&now| run.slots[now].outcome != Outcome::Broken).count();
+    let result = Comparison { findings: Vec::new(), fates, missing: Vec::new(), newcomers };
     let mut judge = Judge { run, matching: &matching, is_baseline: against.is_baseline, ran: OnceCell::new(), result };
     // A test that is linked twice is judged by the entry under its present name, which comes first.
     let mut judged = HashSet::default();
@@ -187,7 +188,7 @@ impl<'a> Judge<'a> {
         let names_no_files = || !ran.iter().any(|name| root::is_file(name));
         suite == WHOLE_RUN
             || ran.contains(suite)
-            || (root::is_file(suite) && !self.matching.newcomers.is_empty() && names_no_files())
+            || (root::is_file(suite) && self.result.newcomers > 0 && names_no_files())
     }
 
     fn missing(&mut self, was: &Expected<'_>, observed: &str) {

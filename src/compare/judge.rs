@@ -74,10 +74,16 @@ pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     findings.extend(upkeep::expired(ledger, evidence.today));
     findings.extend(run.notes.iter().cloned());
     findings.sort_by_key(|one| one.kind);
+    let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.test.is_none();
     let is_missing = |one: &Finding| one.kind == FindingKind::Missing;
     Verdict {
         counts: run.counts(),
-        warnings: run.absence_hint.filter(|_| findings.iter().any(is_missing)).map(String::from).into_iter().collect(),
+        warnings: run
+            .absence_hint
+            .filter(|_| findings.iter().any(is_missing) && !findings.iter().any(is_load_error))
+            .map(String::from)
+            .into_iter()
+            .collect(),
         unguarded: if roster.is_some() && baseline.is_none() { comparison.newcomers } else { 0 },
         root: run.root.clone(),
         findings,

@@ -220,3 +220,6 @@ impl Expectations {
         listed.chain(self.ledger.entries.iter().map(|entry| entry.suite.as_str())).collect()
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -173,7 +173,7 @@ impl Around<'_> {
                 }
                 Scope::Test => is_last || appends_assertion || (added.is_test() && declared.is_empty()),
                 Scope::Block { is_last: ends_test } => {
-                    is_last && (added.is_assertion() || (ends_test && !added.leaves_early()))
+                    is_last && !added.leaves_early() && (ends_test || added.is_assertion())
                 }
                 Scope::Other => false,
             };

@@ -229,7 +229,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn is_assertion(&self) -> bool {
-        let code = ["await ", "self.", "$this->", "return "]
+        let code = ["await ", "self.", "$this->"]
             .iter()
             .fold(self.node.code.as_str(), |code, prefix| code.trim_start_matches(prefix));
         let starts = ["assert", "Assert", "expect(", "require.", "verify(", "EXPECT_", "ASSERT_", "t.Error", "t.Fatal"];

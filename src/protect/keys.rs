@@ -48,7 +48,7 @@ impl KeyRule {
                 && before.into_iter().chain(after).all(|value| value.as_str().is_some_and(is_version));
             let blocks = if before == after || is_version {
                 false
-            } else if self.keys.cover(&key) || called.contains(&path) {
+            } else if self.keys.cover(&key) || called.iter().any(|script| is_or_surrounds(path, script)) {
                 true
             } else if self.versioned.cover(&key) {
                 before.map(unversioned) != after.map(unversioned)
@@ -81,6 +81,11 @@ impl KeyRule {
         }
         called.into_iter().map(|(path, _)| *path).collect()
     }
+}
+
+fn is_or_surrounds(path: &[String], script: &[String]) -> bool {
+    let names = |prefix: &&str| path.get(1).and_then(|name| name.strip_prefix(prefix)) == Some(&script[1]);
+    path.first() == script.first() && ["", "pre", "post"].iter().any(names)
 }
 
 fn is_version(text: &str) -> bool {

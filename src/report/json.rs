@@ -98,6 +98,7 @@ fn is_whole_value(stream: &mut TextStream<'_>) -> Result<bool> {
 fn object(stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<Document> {
     let mark = draft.mark();
     let (mut jest, mut sarif) = (jest::Reader::default(), sarif::Reader::default());
+    let (mut misshapen, mut names_sarif) = (None, false);
     members(stream, b'}', |stream| {
         let key = value(stream, |text| parse::<Text<'_>>(text).map(|(key, len)| (key.to_owned(), len)))?;
         expect(stream, b':')?;
@@ -105,19 +106,27 @@ fn object(stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<Document> {
             ("testResults", Some(b'[')) => {
                 jest.has_results = true;
                 members(stream, b']', |stream| {
-                    value(stream, |text| parse(text).map(|(file, len)| (jest.file(&file, draft), len)))?
+                    value(stream, |text| shaped(text, &mut misshapen, |file| jest.file(&file, draft)))?
                 })
             }
             ("runs", Some(b'[')) => members(stream, b']', |stream| {
-                value(stream, |text| parse(text).map(|(run, len)| (sarif.run(run, draft), len)))?
+                value(stream, |text| shaped(text, &mut misshapen, |run| sarif.run(run, draft)))?
             }),
             _ => value(stream, |text| {
                 let (IgnoredAny, len) = parse(text)?;
                 jest.summary(&key, &text[..len]);
+                names_sarif |= (key == "$schema" && text[..len].contains("sarif"))
+                    || (key == "version" && text[..len].contains("\"2.1.0"));
                 Ok(((), len))
             }),
         }
     })?;
+    if let Some(cause) = misshapen.filter(|_| jest.is_report() || sarif.is_report() || names_sarif) {
+        return Err(Problem::new(
+            format!("a result has an unknown shape: {cause}"),
+            "Pass the report as the tool wrote it.",
+        ));
+    }
     let document = if jest.is_report() {
         jest.finish(draft)?;
         claim(draft, ReportKind::Tests)
@@ -170,6 +179,27 @@ fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)
     }
 }
 
+/// Hands `each` the value that `text` opens with. One of another shape is noted: the document may be no report.
+fn shaped<'a, T: Deserialize<'a>>(
+    text: &'a str,
+    misshapen: &mut Option<String>,
+    each: impl FnOnce(T) -> Result<()>,
+) -> serde_json::Result<(Result<()>, usize)> {
+    match parse(text) {
+        Err(error) if error.is_data() => {
+            let (IgnoredAny, len) = parse(text)?;
+            misshapen.get_or_insert_with(|| without_position(&error));
+            Ok((Ok(()), len))
+        }
+        parsed => parsed.map(|(value, len)| (each(value), len)),
+    }
+}
+
+/// serde counts lines from the start of the window, which means nothing to the user.
+fn without_position(error: &serde_json::Error) -> String {
+    crate::text::shorten(error.to_string().split(" at line ").next().unwrap_or(""), 200).into_owned()
+}
+
 /// Runs `read` on the window, which is widened until the value fits in it.
 fn value<T>(stream: &mut TextStream<'_>, mut read: impl FnMut(&str) -> serde_json::Result<(T, usize)>) -> Result<T> {
     loop {
@@ -190,12 +220,11 @@ fn value<T>(stream: &mut TextStream<'_>, mut read: impl FnMut(&str) -> serde_jso
         } else if let Some(control) = control {
             stream.blank_controls(control);
         } else {
-            let cause = error.to_string();
-            return Err(malformed(stream.position() + offset as u64, cause.split(" at line ").next().unwrap_or("")));
+            return Err(malformed(stream.position() + offset as u64, &without_position(&error)));
         }
     }
 }
 
 fn malformed(position: u64, cause: &str) -> Problem {
-    Problem::new(format!("the JSON is malformed near byte {position}: {}", crate::text::shorten(cause, 200)), RERUN)
+    Problem::new(format!("the JSON is malformed near byte {position}: {cause}"), RERUN)
 }

@@ -70,3 +70,6 @@ fn claim(draft: &mut Draft, kind: ReportKind) -> Document {
         (false, _) => Document::Other("SARIF, where test results were expected".into()),
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -178,3 +178,6 @@ fn scores(cases: Cases, k: usize) -> Scores {
     let pass_at_k = estimate(&|case| 1.0 - statistics::all_among(case.runs - case.passed, case.runs, k));
     Scores { pass_hat_k, pass_at_k, cases }
 }
+
+#[cfg(test)]
+mod tests;

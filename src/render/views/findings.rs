@@ -45,7 +45,9 @@ pub(super) fn blocks(findings: &[Finding], all: bool) -> Vec<Block> {
     let groups =
         grouped(shown, |one| (one.kind, one.blocking, one.approved, one.on_base, &one.gate, &one.dir, likeness(one)));
     let items = groups.iter().flat_map(|group| match group.len() {
-        ..MIN_GROUP => group.iter().map(|finding| single(finding)).collect(),
+        count if count == 1 || (count < MIN_GROUP && group[0].kind != FindingKind::Missing) => {
+            group.iter().map(|finding| single(finding)).collect()
+        }
         _ => vec![several(group)],
     });
     items.map(Block::Item).collect()
@@ -109,7 +111,7 @@ fn is_detailed(finding: &Finding) -> bool {
 
 fn details(finding: &Finding) -> Vec<String> {
     let mut lines: Vec<String> = finding.observed.lines().take(30).map(String::from).collect();
-    lines.extend(format!("expected: {}", finding.expected).lines().take(30).map(String::from));
+    lines.extend(format!("expectation: {}", finding.expected).lines().take(30).map(String::from));
     lines.extend(finding.on_base.then(|| "the base shows this failure too".into()));
     lines
 }

@@ -1,0 +1,8 @@
+//! Jest JSON, SARIF and plain lines.
+#![no_main]
+
+use knownfail::model::ReportKind;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    knownfail_fuzz::exercise(bytes, bytes.starts_with(b"L").then_some(ReportKind::Lines));
+});

@@ -1,0 +1,8 @@
+//! JUnit XML.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if bytes.starts_with(b"<") {
+        knownfail_fuzz::exercise(bytes, None);
+    }
+});

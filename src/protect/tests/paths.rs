@@ -1,0 +1,110 @@
+use super::{blocks, content, file, findings, findings_by, rules};
+use crate::model::{Change, Mode, Version};
+use crate::protect::{Patterns, any_change};
+
+fn of_mode(mode: Mode) -> Option<Version> {
+    Some(Version { id: "x".into(), mode })
+}
+
+#[test]
+fn any_change_to_the_harness_blocks_and_everyday_files_are_quiet() {
+    let harness = "pkg/conftest.py .babelrc Jest.Config.ts pytest.py x.dist-info/entry_points.txt .cargo/config.toml a/.cargo/config \
+        .github/workflows/ci.yml .gitlab-ci.yml knownfail.toml ledgers/default.jsonl a/b.roster src/__mocks__/fs.js sub/go.mod";
+    for path in harness.split_whitespace() {
+        assert!(blocks(&findings(path, None, file("x"))), "{path}");
+    }
+    for path in
+        "src/price.js src/Latest.java package-lock.json README.md tests/README.md go.sum data/a.jsonl go.mod".split(' ')
+    {
+        assert_eq!(findings(path, None, file("x")), [], "{path}");
+    }
+    assert_eq!(findings("sub/go.mod", file("module a"), file("module b")), []);
+    assert!(blocks(&findings("ci/known.jsonl", file("{\"knownfail_ledger\":1}"), None)));
+    assert!(matches!(&findings("build.rs", None, file("x"))[..], [listed] if !listed.blocking));
+}
+
+#[test]
+fn a_test_file_may_be_added_but_not_deleted_linked_or_given_another_mode() {
+    assert!(matches!(&findings("tests/a.py", None, file("x"))[..], [listed] if !listed.blocking));
+    let link = of_mode(Mode::Link);
+    for (old, new) in
+        [(file("x"), None), (None, link.clone()), (file("x"), link.clone()), (file("x"), of_mode(Mode::Executable))]
+    {
+        assert!(blocks(&findings("tests/a.py", old, new)));
+    }
+    for path in ["tests", ".github", "package.json", "a/.cargo"] {
+        assert!(blocks(&findings(path, None, link.clone())), "{path}");
+    }
+    assert_eq!(findings("docs", None, link), []);
+    assert!(blocks(&findings("tests/logo.png", file("\0a\n"), file("\0a\r\n"))));
+}
+
+#[test]
+fn a_finding_shows_what_changed_without_secrets() {
+    let finding = &findings(".npmrc", file("a\nb\nc\n"), file("a\n_authToken=opensesame\nc\n"))[0];
+    assert_eq!(
+        (finding.observed.as_str(), finding.line),
+        ("changed: part of the harness\n- b\n+ _authToken=<secret>", Some(2))
+    );
+}
+
+#[test]
+fn an_approval_is_bound_to_both_contents() {
+    let bound = |path, old, new| findings(path, file(old), file(new))[0].content.clone().unwrap();
+    assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "a", "c"));
+    assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "c", "b"));
+    assert_ne!(bound("build.gradle", "a", "b"), bound("build.gradle", "a", "c"));
+    let old = r#"{"jest":1,"version":"1"}"#;
+    assert_ne!(bound("package.json", old, r#"{"jest":2}"#), bound("package.json", old, r#"{"jest":3}"#));
+    assert_eq!(bound("package.json", old, r#"{"jest":2}"#), bound("package.json", old, r#"{"jest":2,"version":"2"}"#));
+}
+
+#[test]
+fn a_config_adds_to_the_rules_and_exempts_from_them() {
+    let rules = rules(
+        r#"setup = "CI=1 bash -e ./scripts/install.sh && make deps"
+        protect = { harness = ["/eval/"], tests = ["spec/"], exempt = ["__mocks__/"], keys = { "app.toml" = ["limits"] }, exempt_keys = { "package.json" = ["scripts.test:watch"] } }
+        gate.a.run = "../run-tests.sh; npx eslint src/index.js; python -m pytest src/a.py""#,
+    );
+    let blocked = |path, old, new| blocks(&findings_by(&rules, path, file(old), file(new)));
+    for path in ["eval/a", "spec/a.rb", "scripts/install.sh", "Makefile", "run-tests.sh"] {
+        assert!(blocked(path, "a", "b"), "{path}");
+    }
+    for path in ["__mocks__/a.js", "src/index.js", "src/a.py"] {
+        assert!(!blocked(path, "a", "b"), "{path}");
+    }
+    assert!(blocked("app.toml", "limits.a = 1", "limits.a = 2") && !blocked("app.toml", "a = 1", "a = 2"));
+    assert!(
+        blocked("package.json", "{}", r#"{"scripts":{"test":"a"}}"#)
+            && !blocked("package.json", "{}", r#"{"scripts":{"test:watch":"a"}}"#)
+    );
+}
+
+#[test]
+fn patterns_mean_what_they_mean_in_gitignore() {
+    let hit = |patterns: &[&str], path: &str, new| {
+        let changes = [Change { path: path.into(), old: None, new }];
+        blocks(&any_change(&Patterns::new(patterns).unwrap(), &changes, &content))
+    };
+    let rows: [(&[&str], &str, bool); 11] = [
+        (&["tests/"], "pkg/Tests/a/b.py", true),
+        (&["tests/"], "bin/tests", false),
+        (&["./tests/"], "tests/a", true),
+        (&["./tests/"], "pkg/tests/a", false),
+        (&[".github"], ".github/a", true),
+        (&["."], "a", true),
+        (&["src/*.snap"], "src/a/b.snap", false),
+        (&["\u{e9}val/"], "E\u{301}val/a", true),
+        (&["tests/**", "!tests/a"], "tests/a", false),
+        (&["tests/", "!tests/a"], "tests/a", true),
+        (&["a/b/c"], "a", false),
+    ];
+    for (patterns, path, is_hit) in rows {
+        assert_eq!(hit(patterns, path, file("x")), is_hit, "{patterns:?} on {path}");
+    }
+    assert!(hit(&["a/b/c"], "a", of_mode(Mode::Submodule)) && hit(&["/a/b/c/"], "a/b", of_mode(Mode::Link)));
+    assert!(!hit(&["**/a/b", "!x/y"], "x", of_mode(Mode::Link)));
+    for useless in ["", " ", "#a", r"tests\unit"] {
+        assert!(Patterns::new(&[useless]).is_err(), "{useless}");
+    }
+}
