@@ -1,0 +1,103 @@
+use crate::support::{World, replace};
+
+const CHECK: &str = "knownfail check-paths --base main";
+
+fn shop() -> World {
+    let world = World::with_ledger();
+    world.ok("cp -R $DATA/shop/. .; chmod -R u+w .");
+    world.commit_main(".");
+    world
+}
+
+#[test]
+fn weakening_how_work_is_judged_blocks_and_shows_what_changed() {
+    let world = shop();
+    let test = "tests/price.test.js";
+    for (edit, shown) in [
+        ("echo 'import sys' > conftest.py".into(), "+ import sys"),
+        (replace("package.json", "\"jest\" }", "\"jest || true\" }"), "+ \"jest || true\""),
+        (replace(test, "110", "108"), "-     expect(withTax(100)).toBe(110);"),
+        (format!("awk '/withTax.100/ {{ print \"    return;\" }} 1' {test} > new; mv new {test}"), "+     return;"),
+        (
+            "knownfail ledger add $DATA/jest/third-test-fails.json --match '*tax' --reason mine".into(),
+            "ledgers/default.jsonl",
+        ),
+        (format!("git mv {test} src"), "deleted"),
+    ] {
+        world.branch(".", &edit);
+        world
+            .run(CHECK)
+            .exits(1)
+            .says(shown)
+            .says(&world.ok("git rev-parse main"))
+            .says(&world.ok("git rev-parse work"));
+    }
+}
+
+#[test]
+fn everyday_work_passes() {
+    let world = shop();
+    let added = "echo 'test(\"has a rate\", () => expect(rate).toBe(1));' >> tests/price.test.js";
+    for edit in [
+        replace("src/price.js", "0.1", "0.08"),
+        format!("{}; {added}", replace("tests/price.test.js", "total }", "total, rate }")),
+        replace("package.json", "30.0.0", "31.2.0"),
+    ] {
+        world.branch(".", &edit);
+        world.run(CHECK).exits(0);
+    }
+}
+
+#[test]
+fn an_approval_survives_a_rebase_and_any_further_protected_change_voids_it() {
+    let world = shop();
+    world.branch(".", &format!("echo a > conftest.py; {}", replace("package.json", "\"jest\" }", "\"jest --ci\" }")));
+    let approved =
+        format!("{CHECK} --approved {}", world.run(&format!("{CHECK} --format json")).exits(1).field("approval"));
+    world.ok("git checkout -q main; echo a > news; git add -A; git commit -qm news; git rebase -q main work; git tag rebased");
+    world.run(&approved).exits(0).says("(approved)");
+    for (edit, code) in [("echo >> src/price.js", 0), ("echo b > conftest.py", 1), ("echo > .babelrc", 1)] {
+        world.ok(&format!("git reset -q --hard rebased; {edit}; git add -A; git commit -qm more"));
+        world.run(&approved).exits(code);
+    }
+}
+
+#[test]
+fn a_config_in_the_repository_is_read_from_the_base() {
+    let world = shop();
+    world.write("knownfail.toml", "\u{feff}[protect]\r\nharness = ['src/price.js', 'tpyo/']\r\n");
+    world.ok("git add -A; git commit -qm config");
+    world.branch(".", "echo 'protect.exempt = [\"*\"]' > knownfail.toml; echo >> src/price.js");
+    let ran = world.run(&format!("cd src; {CHECK} --format json")).exits(1).says("tpyo/ matches no file");
+    assert_eq!(ran.named("protected-change"), ["knownfail.toml", "src/price.js"]);
+    assert_eq!(world.run(&format!("{CHECK} --path '*.js' --format json")).named("protected-change"), ["src/price.js"]);
+}
+
+#[test]
+fn a_doubtful_diff_is_exit_three_with_its_remedy() {
+    for (setup, remedy) in [
+        ("echo >> src/price.js", "--candidate HEAD"),
+        ("echo > staged; git add staged", "uncommitted changes, such as to staged"),
+        ("git rm -q src/price.js", "src/price.js"),
+        ("chmod +x src/price.js", "src/price.js"),
+        ("git tag main work", "ambiguous"),
+        ("git branch -qD main", "git fetch origin main"),
+        ("mkdir -p .git/info; git rev-parse main > .git/info/grafts", "rm "),
+        (
+            "git clone -q --depth 1 --no-single-branch \"file://$PWD\" clone; cd clone; git branch -q main origin/main",
+            "git fetch --unshallow",
+        ),
+        ("rm -f .git/objects/$(git rev-parse work:tests | sed 's#..#&/#')", "git fsck"),
+        ("rm -rf .git", "--repo"),
+    ] {
+        let world = shop();
+        world.branch(".", "echo x >> tests/price.test.js");
+        world.run(&format!("{setup}; {CHECK}")).exits(3).says(remedy);
+    }
+}
+
+#[test]
+fn files_that_are_untracked_or_only_touched_are_no_uncommitted_change() {
+    let world = shop();
+    world.run(&format!("touch src/price.js notes.txt; {CHECK}")).exits(0).says("no change to check");
+}

@@ -1,0 +1,91 @@
+use knownfail::compare;
+use knownfail::model::{Draft, Exit, Rooting, Run};
+
+use crate::support::{PROJECT, World};
+
+fn read(bytes: &[u8]) -> knownfail::Result<Run> {
+    let mut draft = Draft::default();
+    knownfail::report::read("report", bytes, &mut draft)?;
+    draft.finish(&Rooting::default())
+}
+
+#[test]
+fn each_runners_reports_get_their_verdict() {
+    let world = World::new();
+    for (case, code, kind, name) in [
+        ("bun-junit/known-suite-load-failure.xml", 1, "new-failure", "(unhandled error)"),
+        ("ctest/changed-cause.xml", 1, "changed-cause", "refunds_charge"),
+        ("googletest/test-disabled.xml", 1, "missing", "RemovesItemFromCart"),
+        ("gotestsum/new-suite-load-failure.xml", 1, "new-failure", "(whole run)"),
+        ("gotestsum/parent-failure-known.xml", 1, "changed-cause", "TestChargesViaProvider"),
+        ("gotestsum/passes-on-retry.xml", 0, "flaky", "TestAddsItemToCart"),
+        ("jest-junit/after-all-failure.xml", 1, "new-failure", "Test execution failure"),
+        ("jest-junit/test-todo.xml", 1, "missing", "todo"),
+        ("mocha-junit/after-all-failure.xml", 1, "new-failure", "after all"),
+        ("nextest/changed-cause.xml", 1, "changed-cause", "charges_card"),
+        ("nextest/same-backtrace.xml", 0, "known", "charges_card"),
+        ("node20-junit/known-suite-load-failure.xml", 1, "new-failure", "auth.test.js"),
+        ("node20-junit/same.xml", 0, "known", "reserves stock"),
+        ("phpunit/known-renamed.xml", 0, "renamed", "testRefundsAChargeWithTheLiveKey"),
+        ("playwright-junit/after-all-failure.xml", 1, "changed-cause", "lists orders"),
+        ("playwright-junit/colour.xml", 0, "known", "reserves stock"),
+        ("pytest/known-suite-load-failure.xml", 1, "new-failure", "test_payment"),
+        ("pytest/new-failure-with-reruns.xml", 1, "new-failure", "合計"),
+        ("pytest/parameter-inserted.xml", 0, "renamed", "[order2]"),
+        ("pytest/same-xdist.xml", 0, "known", "live_key"),
+        ("pytest/teardown-failure-known.xml", 1, "changed-cause", "live_key"),
+        ("surefire/class-teardown-failure", 1, "new-failure", "PaymentTest"),
+        ("vitest-json/after-all-failure-top-level.json", 1, "new-failure", "auth.test.js"),
+        ("vitest-json/passes-on-retry.json", 0, "flaky", "送料"),
+        ("vitest-junit/after-all-failure.xml", 1, "new-failure", "認証"),
+        ("vitest-junit/bail-before-known-failure.xml", 1, "missing", "lists orders"),
+    ] {
+        let runner = case.split('/').next().unwrap();
+        let ran = world
+            .run(&format!("knownfail diff $DATA/runners/{runner}/base* $DATA/runners/{case} --format json"))
+            .exits(code);
+        assert!(ran.named(kind).iter().any(|found| found.contains(name)), "{case}: {}", ran.out);
+    }
+    let dropped = world.run("cd $DATA/runners/jest-junit; knownfail diff base.xml known-suite-load-failure.xml");
+    dropped.exits(1).says("JEST_JUNIT_REPORT_TEST_SUITE_ERRORS=true");
+}
+
+#[test]
+fn every_fixture_equals_itself() {
+    let files = walkdir::WalkDir::new(format!("{PROJECT}/testdata/runners")).into_iter().map(Result::unwrap);
+    let runs: Vec<Run> = files
+        .filter(|file| file.file_type().is_file())
+        .map(|file| read(&std::fs::read(file.path()).unwrap()).unwrap())
+        .collect();
+    assert!(runs.len() > 40 && runs.iter().all(|run| compare::diff(run, run, None).exit() == Exit::Passed));
+}
+
+#[test]
+fn no_proper_prefix_of_a_report_is_green() {
+    for name in ["jest/credentials-arrive.json", "runners/pytest/base.xml", "runners/ctest/base.xml", "ruff/base.sarif"]
+    {
+        let whole = std::fs::read(format!("{PROJECT}/testdata/{name}")).unwrap();
+        let content = whole.trim_ascii_end();
+        assert!(read(content).is_ok());
+        for end in 0..content.len() {
+            assert!(read(&content[..end]).is_err(), "{name} cut at {end}");
+        }
+    }
+}
+
+#[test]
+fn a_report_means_the_same_however_it_was_saved() {
+    for name in ["runners/vitest-json/base.json", "runners/playwright-junit/base.xml", "runners/mocha-junit/base.xml"] {
+        let clean = std::fs::read_to_string(format!("{PROJECT}/testdata/{name}")).unwrap();
+        let marked = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+        let utf16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+        let sorted_keys =
+            serde_json::from_str::<serde_json::Value>(&clean).map_or(clean.clone(), |value| format!("{value:#}"));
+        let tests = |bytes: &[u8]| read(bytes).unwrap().tests().map(|test| format!("{test:?}")).collect::<Vec<_>>();
+        for saved in
+            [marked.clone().into_bytes(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), sorted_keys.into_bytes()]
+        {
+            assert_eq!(tests(&saved), tests(clean.as_bytes()), "{name}");
+        }
+    }
+}
