@@ -112,7 +112,19 @@ impl Pinned {
         }
         let config = located.map_or(&no_config, |located| &located.config);
         let in_config = |problem: Problem| problem.at(located.map_or(Path::new(""), |located| &located.path).display());
-        let rules = Rules::new(config, &own_files).map_err(in_config)?;
+        let mut rules = Rules::new(config, &own_files).map_err(in_config)?;
+        let folders = self.changes.iter().filter(|change| change.old.is_some()).flat_map(|change| {
+            [0].into_iter().chain(change.path.match_indices('/').map(|(end, _)| end + 1)).map(|end| &change.path[..end])
+        });
+        for folder in folders.collect::<std::collections::BTreeSet<_>>() {
+            if let Some(package) = self
+                .repo
+                .version_at(self.span.origin(), &format!("{folder}package.json"))?
+                .filter(|found| !found.leads_elsewhere())
+            {
+                rules.follow_scripts(folder, &self.repo.content(&package)?);
+            }
+        }
         let findings = rules.findings(&self.changes, &|version| self.repo.content(version))?;
         let warnings =
             self.typos(config.protect.harness.iter().chain(&config.protect.tests).chain(config.protect.keys.keys()))?;

@@ -12,6 +12,8 @@ use crate::model::{GateOutcome, GateResult, Severity, Verdict};
 use crate::{Problem, Result, digest, text};
 
 const VERSION: u64 = 1;
+/// The file beside its config to which `gate` appends.
+pub(crate) const FILE_NAME: &str = "records.jsonl";
 
 /// Days are counted in UTC, so that every machine agrees on them.
 pub(crate) fn day_of(time: Timestamp) -> Date {

@@ -26,7 +26,7 @@ const VALUE_LINES: [&str; 12] = [
     "Rejected to value:",
 ];
 const MAX_FOLLOWING_LINES: usize = 4;
-const MAX_DIFF_LINES: usize = 8;
+const MAX_DUMP_LINES: usize = 12;
 
 pub(super) fn errors(message: &Message<'_>, own_names: &[&str]) -> Vec<Error> {
     let mut errors = go_errors(message).or_else(|| playwright_errors(message.body)).unwrap_or_default();
@@ -59,7 +59,7 @@ fn main_error(message: &Message<'_>, own_names: &[&str]) -> Error {
         error.extend(printed_errors(message.output));
     }
     add_values(&mut error, if body.trim().is_empty() { summary } else { body });
-    error.extend(innermost_cause(body));
+    error.extend(innermost_cause(body).or_else(|| python_cause(message.body)));
     let kind = message.kind.trim();
     match error.first_mut() {
         None => error.push(if kind.is_empty() { "(no message)" } else { kind }.into()),
@@ -81,9 +81,18 @@ fn opening(text: &str, own_names: &[&str]) -> Error {
     };
     let mut lines = lines::head(text).skip_while(preamble);
     let Some(first) = lines.next() else { return Vec::new() };
-    let introduces = first.ends_with(':') || first == "Failed" || first.starts_with("Multiple Failures");
-    let following = lines.take(if introduces { MAX_FOLLOWING_LINES } else { 0 });
-    std::iter::once(first).chain(following).map(Cow::into_owned).collect()
+    let is_heading = first.ends_with(':')
+        || first == "Failed"
+        || first.starts_with("Multiple Failures")
+        || first.contains(" validation error");
+    let following: Error = match () {
+        () if first.ends_with(['[', '{']) => vec![lines.take(MAX_DUMP_LINES).collect::<Vec<_>>().join(" ")],
+        () if first.contains("Command failed: ") => {
+            lines.take(200).find(|line| is_alarming(line)).map(Cow::into_owned).into_iter().collect()
+        }
+        () => lines.take(if is_heading { MAX_FOLLOWING_LINES } else { 0 }).map(Cow::into_owned).collect(),
+    };
+    std::iter::once(first.into_owned()).chain(following).filter(|line| !line.is_empty()).collect()
 }
 
 /// PHPUnit opens with `Class::test`, and its data set.
@@ -108,16 +117,27 @@ fn python_error(body: &str) -> Option<&str> {
     if first.trim_start().starts_with("File \"") { last } else { first }.lines().next()
 }
 
+/// The error that a chain of `raise ... from` began with.
+fn python_cause(body: &str) -> Option<String> {
+    let first = &body[..memmem::find(body.as_bytes(), b"The above exception was the direct cause")?];
+    Some(format!("Caused by: {}", lines::all(python_error(first)?).next()?))
+}
+
 /// Adds the Expected and Received lines, or the changed lines of their diff.
 fn add_values(error: &mut Error, text: &str) {
     let mut lines = lines::head(text).take(200);
     let mut room = MAX_FOLLOWING_LINES;
     while let Some(line) = lines.next() {
         if line.starts_with("+ Received") {
-            let changed = lines.filter(|line| line.starts_with(['-', '+'])).take(MAX_DIFF_LINES);
+            let changed = lines.filter(|line| line.starts_with(['-', '+']));
             let squeezed: Vec<_> = changed.map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ")).collect();
             error.extend((!squeezed.is_empty()).then(|| squeezed.join(" ")));
             return;
+        }
+        // A mock's calls stand under a bare heading.
+        if line == "Received" {
+            let calls: Vec<_> = lines.take(MAX_DUMP_LINES).take_while(|line| !line.starts_with("Number of")).collect();
+            return error.push(format!("Received {}", calls.join(" ")));
         }
         if room > 0 && VALUE_LINES.iter().any(|start| line.starts_with(start)) && !error.iter().any(|own| *own == line)
         {
@@ -140,14 +160,15 @@ fn innermost_cause(body: &str) -> Option<String> {
     Some(format!("Caused by: {}", line.split_once(": ").map_or("", |(_, cause)| cause.trim_end_matches([' ', '{']))))
 }
 
+fn is_alarming(line: &str) -> bool {
+    let line = line.to_ascii_lowercase();
+    ["error", "fail", "assert", "exception", "panic", "abort", "fatal"].iter().any(|sign| line.contains(sign))
+}
+
 /// For a runner that reports only what the test printed: the lines that speak of an error, or the last.
 fn printed_errors(output: &str) -> Error {
-    const SIGNS: [&str; 7] = ["error", "fail", "assert", "exception", "panic", "abort", "fatal"];
-    let alarming = |line: &Cow<'_, str>| {
-        let line = line.to_ascii_lowercase();
-        SIGNS.iter().any(|sign| line.contains(sign))
-    };
-    let found: Error = lines::all(output).filter(alarming).take(MAX_FOLLOWING_LINES).map(Cow::into_owned).collect();
+    let found: Error =
+        lines::all(output).filter(|line| is_alarming(line)).take(MAX_FOLLOWING_LINES).map(Cow::into_owned).collect();
     if found.is_empty() { lines::all(output).last().map(Cow::into_owned).into_iter().collect() } else { found }
 }
 

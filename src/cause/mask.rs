@@ -163,6 +163,17 @@ fn path_len(before: &str, text: &str, last_word: &str) -> Option<usize> {
     let ends = |c: char| c.is_whitespace() || "'\"`,;、。」".contains(c);
     let piece_len = |text: &str| text.find(ends).unwrap_or(text.len());
     let mut len = piece_len(text);
+    // One quoted segment is a route, unless it is a folder in which machines keep a project.
+    let is_folder = ["/tmp", "/app", "/src", "/code", "/work", "/workspace", "/build", "/repo", "/root", "/data"]
+        .contains(&&text[..len]);
+    if before.ends_with(['\'', '"'])
+        && text[len..].starts_with(['\'', '"'])
+        && text.starts_with('/')
+        && !text[1..len].contains(['/', '.'])
+        && !is_folder
+    {
+        return None;
+    }
     // A folder's name may hold spaces: go on while a separator follows shortly.
     let reach = if before.ends_with(['\'', '"']) { 3 } else { 1 };
     let (mut probe, mut pieces) = (len, 0);

@@ -10,7 +10,7 @@ mod mask;
 mod secret;
 
 pub(crate) use lines::plain;
-pub(crate) use secret::redact;
+pub(crate) use secret::{redact, redact_name};
 
 use crate::model::Fault;
 use crate::{digest, text};
@@ -51,6 +51,11 @@ pub fn faults(message: &Message<'_>, own_names: &[&str]) -> Vec<Fault> {
         Fault { observed, cause }
     };
     excerpt::errors(message, own_names).into_iter().map(fault).collect()
+}
+
+/// The lines of a log, masked as causes are.
+pub(crate) fn masked_lines(log: &str) -> impl Iterator<Item = String> {
+    lines::all(log).map(|line| fingerprint(&mask::mask(&redact(&line), &[])))
 }
 
 fn bounded(line: String) -> String {

@@ -3,22 +3,19 @@
 //! A secret is known by its place (in a URL, or after a word such as `password`) or by its look.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 pub(super) const SECRET: &str = "<secret>";
 
+const PASSWORD_NAMES: [&str; 5] = ["password", "passwd", "passphrase", "pwd", "パスワード"];
 /// A name that ends so announces a secret.
-const SECRET_NAMES: [&str; 22] = [
-    "password",
-    "passwd",
-    "passphrase",
-    "pwd",
-    "_pass",
+const SECRET_NAMES: [&str; 16] = [
     "secret",
     "token",
     "apikey",
-    "api_key",
     "api-key",
     "_key",
+    "_key_base",
     "accesskey",
     "secretkey",
     "privatekey",
@@ -29,11 +26,10 @@ const SECRET_NAMES: [&str; 22] = [
     "cookie",
     "signature",
     "sessionid",
-    "パスワード",
 ];
 /// These announce one only as `name=value`.
-const PARAMETER_NAMES: [&str; 6] = ["key", "pass", "auth", "sig", "session", "jwt"];
-const SCHEMES: [&str; 4] = ["Bearer", "bearer", "Basic", "Token"];
+const PARAMETER_NAMES: [&str; 6] = ["key", "auth", "sig", "sid", "session", "jwt"];
+const SCHEMES: [&str; 7] = ["Bearer", "bearer", "Basic", "Token", "token", "ApiKey", "Bot"];
 const VENDOR_PREFIXES: [&str; 22] = [
     "ghp_",
     "gho_",
@@ -59,163 +55,215 @@ const VENDOR_PREFIXES: [&str; 22] = [
     "hf_",
 ];
 /// Words that say what is wrong with a credential. They tell causes apart, so they stay.
-const STATES: [&str; 36] = [
-    "undefined",
-    "null",
-    "none",
-    "nil",
-    "true",
-    "false",
-    "yes",
-    "no",
-    "not",
-    "empty",
-    "missing",
-    "required",
-    "unset",
-    "expired",
-    "invalid",
-    "malformed",
-    "revoked",
-    "rejected",
-    "denied",
-    "unknown",
-    "unauthorized",
-    "failed",
-    "cannot",
-    "could",
-    "unable",
-    "error",
-    "token",
-    "auth",
-    "authentication",
-    "is",
-    "was",
-    "must",
-    "the",
-    "expected",
-    "for",
-    "of",
-];
+const STATES: &str = "undefined null none nil true false yes no not empty missing required unset expired invalid \
+    malformed revoked rejected denied unknown unauthorized failed cannot could unable error token auth authentication \
+    is was must should does has and or the expected for of to in too incorrect wrong mismatch reset hash policy field \
+    supplied provided timeout connection";
 
 fn is_token_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_-+/.~".contains(c)
+    c.is_ascii_alphanumeric() || "_-+/.~パスワード".contains(c)
 }
 
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|other| other.eq_ignore_ascii_case(word))
+}
+
+/// A word of a line, with what stands around it.
+struct Word<'a> {
+    previous: &'a str,
+    before: &'a str,
+    text: &'a str,
+    /// The word, and all that follows it.
+    rest: &'a str,
+}
+
+/// The line without anything that may be a secret.
 pub(crate) fn redact(line: &str) -> Cow<'_, str> {
+    replace(line, |word| word.login().or_else(|| word.vendors().or_else(|| word.random())).or_else(|| word.announced()))
+}
+
+/// A test's name without what is surely a secret. Its parameters may come from the environment.
+pub(crate) fn redact_name(name: &str) -> Cow<'_, str> {
+    replace(name, |word| word.login().filter(|_| word.text.starts_with("//")).or_else(|| word.vendors()))
+}
+
+/// `find` gives the place of a secret, counted from the start of a word.
+fn replace(line: &str, find: impl Fn(&Word<'_>) -> Option<Range<usize>>) -> Cow<'_, str> {
     let mut kept = String::new();
     let (mut at, mut copied, mut previous) = (0, 0, "");
-    while let Some(skip) = line[at..].find(|c| is_token_char(c) || c == 'パ') {
-        let start = at + skip;
-        let rest = &line[start..];
-        let len = if rest.starts_with("パスワード") {
-            "パスワード".len()
-        } else {
-            rest.find(|c| !is_token_char(c)).unwrap_or(rest.len())
-        };
-        at = start + len.max(rest.chars().next().map_or(1, char::len_utf8));
-        let (word, after) = (&line[start..at], &line[at..]);
-        let secret = if let Some(user) = url_user(&line[..start], rest) {
-            Some(start + 2..start + user)
-        } else if looks_secret(word) {
-            Some(start..at)
-        } else {
-            announced(previous, word, after).map(|value| at + value.start..at + value.end)
-        };
-        previous = word;
-        if let Some(secret) = secret {
-            kept.push_str(&line[copied..secret.start]);
-            kept.push_str(SECRET);
-            (copied, at) = (secret.end, secret.end);
+    while let Some(skip) = line[at..].find(is_token_char) {
+        let (before, rest) = line.split_at(at + skip);
+        let text = &rest[..rest.find(|c| !is_token_char(c)).unwrap_or(rest.len())];
+        at = before.len() + text.len();
+        if let Some(secret) = find(&Word { previous, before, text, rest }) {
+            kept.extend([&line[copied..before.len() + secret.start], SECRET]);
+            copied = before.len() + secret.end;
+            at = at.max(copied);
         }
+        previous = text;
     }
     if copied == 0 { line.into() } else { (kept + &line[copied..]).into() }
 }
 
-/// Where `user:password` ends in the `//user:password@host` of a URL.
-fn url_user(before: &str, text: &str) -> Option<usize> {
-    if !before.ends_with(':') || !text.starts_with("//") {
-        return None;
-    }
-    let url = &text[..text.floor_char_boundary(2048)];
-    let url = url.split(char::is_whitespace).next()?;
-    let end = url.rfind('@')?;
-    // A slash ends the host, unless it is in a password that was never escaped.
-    let Some((host, _)) = url[2..end].split_once('/') else { return Some(end) };
-    let is_port = |port: &str| port.bytes().all(|byte| byte.is_ascii_digit());
-    host.split_once(':').is_some_and(|(_, port)| !is_port(port)).then_some(end)
+/// The numbers of upper-case and of lower-case letters.
+fn cases(text: &str) -> (usize, usize) {
+    (text.bytes().filter(u8::is_ascii_uppercase).count(), text.bytes().filter(u8::is_ascii_lowercase).count())
 }
 
-fn looks_secret(word: &str) -> bool {
-    if word.len() < 12 {
-        return false;
+fn is_random(piece: &str) -> bool {
+    let ((upper, lower), len) = (cases(piece), piece.len());
+    let numbers = piece.split(|c: char| !c.is_ascii_digit()).filter(|number| !number.is_empty()).count();
+    let is_one_long_word = len >= 24 && (upper == len || lower == len);
+    (len >= 12 && upper * 3 >= len && lower * 4 >= len) || (len >= 16 && numbers >= 4) || is_one_long_word
+}
+
+impl Word<'_> {
+    fn after(&self) -> &str {
+        &self.rest[self.text.len()..]
     }
-    let is_vendors = |text: &str| text.len() >= 12 && VENDOR_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
-    let is_random = |piece: &str| {
-        let count = |class: fn(&u8) -> bool| piece.bytes().filter(class).count();
-        let (upper, lower, digits) =
-            (count(u8::is_ascii_uppercase), count(u8::is_ascii_lowercase), count(u8::is_ascii_digit));
-        let mixed_case = upper * 3 >= piece.len() && lower * 4 >= piece.len();
-        match piece.len() {
-            ..12 => false,
-            12..16 => mixed_case && digits > 0,
-            16..24 => mixed_case || (digits > 2 && digits < piece.len()),
-            _ => mixed_case || (digits > 2 && digits < piece.len()) || (digits == 0 && (upper == 0 || lower == 0)),
+
+    /// `//user:password@host`, `user:password@host`, `-u user:password` and `-pPassword`.
+    fn login(&self) -> Option<Range<usize>> {
+        let in_url = self.before.ends_with(':') && self.text.starts_with("//");
+        if let Some(password) = self.text.strip_prefix("-p").filter(|password| password.len() > 3) {
+            let is_option = password.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+            return (!is_option || self.before.contains("mysql")).then_some(2..self.text.len());
         }
-    };
-    let is_base64 = |piece: &str| {
-        let (upper, lower) = (
-            piece.bytes().filter(u8::is_ascii_uppercase).count(),
-            piece.bytes().filter(u8::is_ascii_lowercase).count(),
-        );
-        piece.len() >= 24 && upper * 4 >= piece.len() && lower * 6 >= piece.len()
-    };
-    // A path is masked whole later, and is worth showing until then.
-    let is_path = word.starts_with('/') && !word.starts_with("//") && !word.contains('+');
-    !is_path
-        && (word.split('/').any(is_vendors)
-            || word.split(['_', '-', '+', '/', '.', '~']).any(is_random)
-            || word.split(['_', '-', '.']).any(is_base64))
+        if !in_url && !self.after().starts_with(':') {
+            return None;
+        }
+        let whole =
+            self.rest[..self.rest.floor_char_boundary(2048)].split(|c: char| c.is_whitespace() || c == '"').next()?;
+        let (start, is_option) =
+            (if in_url { 2 } else { self.text.len() + 1 }, ["-u", "--user"].contains(&self.previous));
+        if is_option && !in_url {
+            return Some(start..whole.split('\'').next()?.len()).filter(|password| !password.is_empty());
+        }
+        let end = whole.rfind('@').filter(|end| *end > start)?;
+        // A slash ends the host, unless it is in a password that was never escaped.
+        let is_port = |port: &str| port.bytes().all(|byte| byte.is_ascii_digit());
+        match whole[start..end].split_once('/') {
+            None if in_url || !whole[start..end].contains([':', '\'', ',']) => Some(start..end),
+            Some((host, _)) if in_url => {
+                host.split_once(':').is_some_and(|(_, port)| !is_port(port)).then_some(start..end)
+            }
+            _ => None,
+        }
+    }
+
+    fn vendors(&self) -> Option<Range<usize>> {
+        let mut starts = [0].into_iter().chain(self.text.match_indices(['/', '-']).map(|(at, _)| at + 1));
+        let is_token = |text: &str| text.len() >= 16 && VENDOR_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
+        starts.find(|&start| is_token(&self.text[start..])).map(|start| start..self.text.len())
+    }
+
+    /// It leaves the plain words of a route around a random id, as the masking of digits would.
+    fn random(&self) -> Option<Range<usize>> {
+        // A path is masked whole later, and is worth showing until then.
+        let is_path = self.text.starts_with('/') && !self.text.starts_with("//") && !self.text.contains('+');
+        if self.text.len() < 12 || is_path {
+            return None;
+        }
+        let is_plain = |piece: &&str| {
+            piece.len() < 24 && piece.bytes().all(|byte| byte.is_ascii_lowercase() || b"/.".contains(&byte))
+        };
+        let plain_len =
+            |pieces: &mut dyn Iterator<Item = &str>| pieces.take_while(is_plain).map(str::len).sum::<usize>();
+        let start = plain_len(&mut self.text.split_inclusive(['/', '.']));
+        let tail =
+            self.text[start..].rsplit(['/', '.']).take_while(is_plain).map(|piece| piece.len() + 1).sum::<usize>();
+        let core = self.text.get(start..self.text.len().checked_sub(tail)?)?;
+        let is_base64 =
+            |piece: &str| piece.len() >= 24 && cases(piece).0 * 4 >= piece.len() && cases(piece).1 * 6 >= piece.len();
+        let is_secret =
+            core.split(['_', '-', '+', '/', '.', '~']).any(is_random) || core.split(['_', '-', '.']).any(is_base64);
+        is_secret.then_some(start..start + core.len())
+    }
+
+    fn ends_with_any(&self, endings: &[&str]) -> bool {
+        let bytes = self.text.as_bytes();
+        let tail = |ending: &str| bytes.len().checked_sub(ending.len()).map(|start| &bytes[start..]);
+        endings.iter().any(|ending| tail(ending).is_some_and(|tail| tail.eq_ignore_ascii_case(ending.as_bytes())))
+    }
+
+    /// The value that this word announces.
+    fn announced(&self) -> Option<Range<usize>> {
+        let (name, after) = (self.text, self.after());
+        // Python prints the whole environment, which differs on every machine too.
+        if name.ends_with("environ") && after.starts_with("({") {
+            return Some(name.len()..self.rest.len());
+        }
+        let is_password = self.ends_with_any(&PASSWORD_NAMES);
+        let names_key = (is_among(name, &["key"]) && is_among(self.previous, &["api", "access", "secret", "private"]))
+            || (name == "provided" && is_among(self.previous, &["key"]));
+        let is_named = is_password
+            || names_key
+            || (self.ends_with_any(&SECRET_NAMES) && !is_among(self.previous, &["unexpected"]));
+        // A runner that shortens a long value may cut away the name of a secret.
+        let is_cut = name.contains("...") || self.before.ends_with('…');
+        let needs_sign =
+            is_cut || is_among(name, &["pass"]) || name.ends_with("Pass") || self.ends_with_any(&["_pass"]);
+        let is_scheme = SCHEMES[..3].contains(&name);
+        if !(is_named || needs_sign || is_scheme || (after.starts_with('=') && is_among(name, &PARAMETER_NAMES))) {
+            return None;
+        }
+        let gap = after.trim_start_matches(['"', '\'', '\\']).trim_start();
+        let is_listed = is_named && after.starts_with(['"', '\'']) && gap.starts_with(',');
+        let is_element = is_named && self.before.ends_with('<') && after.starts_with('>');
+        let is_assigned = (gap.starts_with([':', '=', '：']) && !gap.starts_with("::") && !gap.starts_with("=="))
+            || is_listed
+            || is_element;
+        let value = match is_assigned {
+            true => gap.trim_start_matches([':', '=', '>', '：', ',', ' ']),
+            false => [" is ", " was ", " "]
+                .iter()
+                .find_map(|verb| after.strip_prefix(verb))
+                .filter(|_| is_named || is_scheme)?,
+        };
+        let is_header = is_assigned && self.ends_with_any(&["cookie"]);
+        let (secret, is_quoted) = first_value(value, is_header);
+        let is_introduced =
+            name.starts_with("--") || is_among(self.previous, &["with", "using", "invalid", "bad", "wrong"]);
+        let is_value = is_assigned
+            || is_quoted
+            || is_scheme
+            || is_password
+            || is_introduced
+            || secret.contains(|c: char| c.is_ascii_digit());
+        let start = secret.as_ptr() as usize - self.rest.as_ptr() as usize;
+        (is_value && (is_quoted || is_named || !is_cut) && !describes(secret)).then_some(start..start + secret.len())
+    }
 }
 
-/// The place, in `after`, of the value that `name` announces.
-fn announced(previous: &str, name: &str, after: &str) -> Option<std::ops::Range<usize>> {
-    let ends_with = |suffix: &&str| {
-        name.len() >= suffix.len()
-            && name.as_bytes()[name.len() - suffix.len()..].eq_ignore_ascii_case(suffix.as_bytes())
-    };
-    let is_key = |word: &str| word.eq_ignore_ascii_case("key");
-    let names_key = (is_key(name)
-        && ["api", "access", "secret", "private"].iter().any(|kind| kind.eq_ignore_ascii_case(previous)))
-        || (name == "provided" && is_key(previous));
-    let is_parsers = previous.eq_ignore_ascii_case("unexpected");
-    let strong = (SECRET_NAMES.iter().any(ends_with) || names_key) && !is_parsers;
-    let is_scheme = SCHEMES[..3].contains(&name);
-    let is_parameter = after.starts_with('=') && PARAMETER_NAMES.iter().any(|word| word.eq_ignore_ascii_case(name));
-    if !(strong || is_scheme || is_parameter) {
-        return None;
-    }
-    let gap = after.trim_start_matches(['"', '\'', '\\']).trim_start();
-    let assigned = gap.starts_with([':', '=', '：']) && !gap.starts_with("::") && !gap.starts_with("==");
-    let mut value =
-        if assigned { gap.trim_start_matches([':', '=', '>', '：', ' ']) } else { after.strip_prefix(' ')? };
-    let stated =
-        value.strip_prefix("is ").or_else(|| value.strip_prefix("was ")).filter(|rest| rest.starts_with(['"', '\'']));
-    value = stated.unwrap_or(value).trim_start_matches('\\');
-    let quote = value.chars().next().filter(|c| "\"'`".contains(*c));
-    value = &value[quote.map_or(0, char::len_utf8)..];
-    value = SCHEMES.iter().find_map(|scheme| value.strip_prefix(scheme)?.strip_prefix(' ')).unwrap_or(value);
-    let ends = |c: char| match quote {
-        Some(quote) => c == quote,
-        None => c.is_whitespace() || "\"'…".contains(c),
-    };
-    let whole = &value[..value.find(ends).unwrap_or(value.len())];
-    let secret = whole.trim_end_matches([',', ';', '.', ')', '}', ']', ':', '\\']);
-    let introduced = name.starts_with("--")
-        || ["with", "using", "invalid", "bad", "wrong"].iter().any(|word| word.eq_ignore_ascii_case(previous));
-    let is_value =
-        assigned || quote.is_some() || is_scheme || introduced || secret.contains(|c: char| c.is_ascii_digit());
-    let is_state = STATES.iter().any(|state| state.eq_ignore_ascii_case(secret));
-    let start = after.len() - value.len();
-    (is_value && !is_state && !secret.is_empty() && secret != SECRET).then_some(start..start + secret.len())
+/// The value that `text` opens with, and whether it is quoted. A header's goes on past spaces.
+fn first_value(text: &str, is_header: bool) -> (&str, bool) {
+    // Python writes `b'...'`, and many languages `Type('...')`.
+    let unwrapped = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let is_wrapped = unwrapped.starts_with("('")
+        || unwrapped.starts_with("(\"")
+        || text.starts_with("b'")
+        || text.starts_with("b\"");
+    let text = if is_wrapped { unwrapped.trim_start_matches('(') } else { text.trim_start_matches('\\') };
+    let quote = text.chars().next().filter(|c| "\"'`".contains(*c));
+    let text = &text[quote.map_or(0, char::len_utf8)..];
+    let text = SCHEMES.iter().find_map(|scheme| text.strip_prefix(scheme)?.strip_prefix(' ')).unwrap_or(text);
+    let ends = |c: char| quote.map_or((c.is_whitespace() && !is_header) || "\"'…<".contains(c), |quote| c == quote);
+    (
+        text[..text.find(ends).unwrap_or(text.len())].trim_end_matches([',', ';', '.', ')', '}', ']', ':', '\\']),
+        quote.is_some(),
+    )
+}
+
+/// Whether a value is a state, or the name of an error or a variable, and so no credential.
+fn describes(value: &str) -> bool {
+    let is_constant = value.bytes().all(|byte| byte.is_ascii_uppercase() || byte == b'_')
+        && (value.contains('_') || value.starts_with('E'));
+    let is_error = value.ends_with("Error") || value.ends_with("Exception");
+    let is_syntax = value.starts_with(['{', '[']) && value.len() < 3;
+    value.is_empty()
+        || value == SECRET
+        || is_constant
+        || is_error
+        || is_syntax
+        || STATES.split(' ').any(|state| state.eq_ignore_ascii_case(value))
 }

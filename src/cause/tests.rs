@@ -30,6 +30,7 @@ fn what_varies_between_runs_is_masked() {
         ("at Sat, 02 Jan 2027 09:26:28 AM GMT", "at Tuesday, February 16 2027 1:00 PM"),
         ("Received: \"三月 星期四\"", "Received: \"十一月 星期日\""),
         ("échec lundi", "échec mardi"),
+        ("no users/AbCdEfGhIj1234/orders", "no users/abcdefghij1234/orders"),
         ("no order V1StGXR8ZjdHi6Bmy", "no order v1stgxrzzjdhiabmy"),
         ("Gateway@6c40365c failed", "Gateway@abcdef failed"),
         ("took 450 ms at line 404, pid 500, offset -3", "took 7 ms at line 12, pid 31, offset 9"),
@@ -59,6 +60,16 @@ fn what_tells_errors_apart_is_kept() {
         ("Invalid token: expired", "Invalid token: malformed"),
         ("Unexpected token 'export'", "Unexpected token 'import'"),
         ("assert a == b", "assert a != b"),
+        ("Failed to get token: ECONNREFUSED", "Failed to get token: TypeError"),
+        ("Missing secret: STRIPE_KEY", "Missing secret: DB_URL"),
+        ("Received: \"/login\"", "Received: \"/error\""),
+        ("Error: [\n  {\n    \"path\": \"key\"", "Error: [\n  {\n    \"path\": \"price\""),
+        ("Error: x\nExpected: \"y\"\nReceived\n  1: \"a\"", "Error: x\nExpected: \"y\"\nReceived\n  1: \"b\""),
+        ("Error: Command failed: a\nnoise\nError: no key", "Error: Command failed: a\nnoise\nTypeError: boom"),
+        (
+            "x\nE   KeyError: a\nThe above exception was the direct cause\nE   Start: failed",
+            "x\nE   TypeError: b\nThe above exception was the direct cause\nE   Start: failed",
+        ),
         ("認証情報が1件もない", "在庫が1件もない"),
         ("Error: x\n\nExpected: \"a\"\nReceived: \"b\"", "Error: x\n\nExpected: \"b\"\nReceived: \"a\""),
         (
@@ -123,6 +134,15 @@ fn no_secret_survives_in_a_cause_or_an_excerpt() {
         ("bad wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY", "wJalr"),
         ("bad eyJhbGciOiJub25lIn0.onlyletters.sig", "onlyletters"),
         ("bad qWeRtYuIoPaSdFgHjK", "qWeRt"),
+        ("assert {'host': '....: 'swordfish'} == {}", "swordfish"),
+        ("assert 'A' in environ({'DB': 'swordfish'})", "swordfish"),
+        ("Command '['curl', '-u', 'admin:swordfish', '-pSwordfish', '--password', 'swordfish']'", "wordfish"),
+        ("{ user: 'a', pass: 'swordfish' } {\"pass\":\"swordfish\"} dbPass: swordfish", "swordfish"),
+        ("{'password': b'swordfish'} password=SecretStr('swordfish') [('password', 'swordfish')]", "swordfish"),
+        ("<password>swordfish</password> SECRET_KEY_BASE=swordfish", "swordfish"),
+        ("Authorization: token swordfish, or root:swordfish@tcp(db)/app", "swordfish"),
+        ("mysql -pswordfish: the password is swordfish, password swordfish rejected", "swordfish"),
+        ("Cookie: a=b; id=swordfish", "swordfish"),
     ];
     for (body, secret) in rows {
         let fault = &faults(&Message { body, ..Message::default() }, &[])[0];

@@ -36,12 +36,19 @@ impl PullRequest {
         }
         let named =
             variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA").or_else(|| variable("CI_MERGE_REQUEST_DIFF_BASE_SHA"));
+        let branch = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
+            .or_else(|| variable("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME"));
         Some(Self {
-            base: named.or_else(|| variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME").map(remote))?,
+            base: named.or_else(|| branch.map(remote))?,
             head: None,
             commit: variable("CI_COMMIT_SHA"),
             workspace: variable("CI_PROJECT_DIR").map(PathBuf::from),
         })
+    }
+
+    /// The commits that the job names. A clone that has one of them is of the repository under test.
+    pub(super) fn commits(&self) -> impl Iterator<Item = &String> {
+        self.commit.iter().chain(&self.head).chain(Some(&self.base).filter(|base| !base.starts_with("refs/")))
     }
 
     /// GitHub tests a merge of its own making. Its first parent is the true base; the event's can lag behind.

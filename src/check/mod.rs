@@ -37,6 +37,8 @@ pub struct Source {
     pub runner_exit: Option<i32>,
     /// The runner, which is started first. Its standard output is the report `-`, or the only one.
     pub command: Vec<OsString>,
+    /// Whether it is a run of the base, in which an empty list of lines excuses nothing.
+    pub is_base: bool,
 }
 
 /// Reports that are read, and not yet lined up with a ledger.
@@ -77,14 +79,16 @@ impl Source {
             runner_exit = Some(exec::run_attached(program, arguments, capture)?);
         }
         let (mut draft, warnings) = reports.read();
-        // An empty list is also what a linter prints when it crashes.
+        // An empty list is also what a linter leaves when it crashes.
         if reports.kind == Some(ReportKind::Lines)
             && runner_exit.is_none()
             && draft.len() == 0
-            && reports.arguments == [Path::new("-")]
+            && !draft.partial
+            && !self.is_base
         {
-            let cause = "standard input is empty, which a command that crashed leaves too";
-            draft.lose(Problem::new(cause, "Run the command after `--`, or give its exit code with --runner-exit."));
+            let cause = "the list is empty, which is also what a command that crashed leaves";
+            let problem = Problem::new(cause, "Run the command after `--`, or give its exit code with --runner-exit.");
+            draft.lose(problem.at(reports.arguments.first().map_or(Path::new("-"), PathBuf::as_path).display()));
         }
         Ok(Gathered { draft, root: self.root.as_deref().map(store::as_root), runner_exit, warnings })
     }
@@ -147,7 +151,8 @@ impl Check {
     /// # Errors
     /// When there is nothing to judge by. Doubts about the run itself are in the verdict.
     pub fn run(&self, digests: &mut Digests) -> Result<Verdict> {
-        let only = (!self.only.is_empty()).then(|| Selector::new(&self.only)).transpose()?;
+        let only = (!self.only.is_empty()).then(|| Selector::new(&self.only));
+        digests.other.extend(only.as_ref().map(|_| ("--only".into(), digest::of_parts(&self.only))));
         let required = self.require.as_deref().map(read_required).transpose()?.unwrap_or_default();
         digests.other.extend(self.require.iter().map(|file| (file.display().to_string(), digest::of_parts(&required))));
         let Loaded { trusted, baseline, mut gathered } = self.load()?;
@@ -191,7 +196,12 @@ impl Check {
     /// All expectations are loaded before a command runs, and otherwise while the reports are read.
     fn load(&self) -> Result<Loaded> {
         let baseline = |kind| {
-            let source = Source { reports: self.baseline.clone(), root: self.source.root.clone(), ..Source::default() };
+            let source = Source {
+                reports: self.baseline.clone(),
+                root: self.source.root.clone(),
+                is_base: true,
+                ..Source::default()
+            };
             (!self.baseline.is_empty()).then(|| source.gather(kind).map(Gathered::with_root_if_it_fits)).transpose()
         };
         let is_large = self.files.roster.metadata().is_ok_and(|roster| roster.len() > PARALLEL_ROSTER_BYTES);
@@ -222,7 +232,7 @@ impl Check {
         if lacks_roster && expectations.ledger.roster == RosterUse::Required {
             verdict.problems.push(self.files.roster_absent());
         }
-        if !verdict.problems.is_empty() {
+        if !verdict.problems.is_empty() || !self.only.is_empty() {
             return;
         }
         let fixed = verdict.findings.iter().filter(|finding| finding.kind == FindingKind::Fixed).count();
@@ -292,7 +302,13 @@ pub fn diff(old: &Path, new: &Source, approved: &[String]) -> Result<Verdict> {
     if old == "-" && new.reports.iter().any(|report| report == "-") {
         return Err(Problem::new("standard input can hold only one of the two runs", "Save the other to a file."));
     }
-    let old = Source { reports: vec![old.into()], kind: new.kind, root: new.root.clone(), ..Source::default() };
+    let old = Source {
+        reports: vec![old.into()],
+        kind: new.kind,
+        root: new.root.clone(),
+        is_base: true,
+        ..Source::default()
+    };
     let (old, new) = parallel::both(|| old.gather(None), || new.gather(None));
     let (mut old, mut new) = (old?.with_root_if_it_fits(), new?);
     if old.root.is_some() {

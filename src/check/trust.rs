@@ -66,10 +66,7 @@ impl Trust {
         let clone_around = |path: &Path| path.ancestors().find(is_clone).map(Repo::discover).transpose();
         let here = clone_around(&store::absolute(Path::new(".")))?;
         let is_job_commit = |repo: &Repo| {
-            self.pull_request
-                .as_ref()
-                .and_then(|job| job.commit.as_deref())
-                .is_some_and(|commit| repo.resolve(commit).is_ok())
+            self.pull_request.iter().flat_map(PullRequest::commits).any(|commit| repo.resolve(commit).is_ok())
         };
         let no_clone_here = here.is_none();
         let repo = match here.filter(holds_ledger) {

@@ -187,9 +187,18 @@ impl Arguments {
         match self.command {
             Command::Init { run, terms, no_roster, target } => {
                 require_absent(&target.ledger.files())?;
-                let mut gathered = run.source().gather(None)?;
-                let (runner_exit, warnings) = (gathered.runner_exit, std::mem::take(&mut gathered.warnings));
-                let edit = upkeep::init(gathered.into_run(Vec::new())?, &terms.terms(), runner_exit, !no_roster)?;
+                let source = Source { is_base: true, ..run.source() };
+                let mut gathered = source.gather(None)?;
+                let (runner_exit, mut warnings) = (gathered.runner_exit, std::mem::take(&mut gathered.warnings));
+                let run = gathered.into_run(Vec::new())?;
+                let guessed =
+                    run.root.as_ref().filter(|root| source.root.is_none() && **root != store::as_root(".".as_ref()));
+                warnings.extend(guessed.map(|root| {
+                    format!(
+                        "The report is from another folder, so its files are named from {root}/. --root names another."
+                    )
+                }));
+                let edit = upkeep::init(run, &terms.terms(), runner_exit, !no_roster)?;
                 Ok(target.report(
                     output,
                     (target.apply(|files| require_absent(files).map(|()| edit))?, warnings),
@@ -203,14 +212,14 @@ impl Arguments {
                 Ok(target.report(output, done, drop_missing))
             }
             Command::Add { run, patterns, terms, flaky, any_cause, target } => {
-                let (selector, terms) = (Selector::new(&patterns)?, Terms { flaky, any_cause, ..terms.terms() });
+                let (selector, terms) = (Selector::new(&patterns), Terms { flaky, any_cause, ..terms.terms() });
                 let done = target.apply_run(&run.source(), |ledger, roster, run, exit| {
                     upkeep::add(ledger, roster, &run, exit, &selector, &terms)
                 })?;
                 Ok(target.report(output, done, false))
             }
             Command::Remove { patterns, target } => {
-                let edit = target.apply(|files| upkeep::remove(&files.load()?.ledger, &Selector::new(&patterns)?))?;
+                let edit = target.apply(|files| upkeep::remove(&files.load()?.ledger, &Selector::new(&patterns)))?;
                 Ok(target.report(output, (edit, Vec::new()), false))
             }
             Command::Import { file, terms, target } => {

@@ -13,6 +13,7 @@ mod progress;
 mod records;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -103,9 +104,14 @@ fn usage(error: &clap::Error, arguments: &[OsString]) -> Exit {
             let cause = text.split("\n\n").next().unwrap_or("").trim_start_matches("error: ");
             Output::new(format, false).verdict(Verdict::from(Problem::new(cause, "Run the command with --help.")))
         }
+        None if error.use_stderr() => {
+            let lines: Vec<String> = error.render().to_string().lines().map(crate::render::safe_line).collect();
+            _ = writeln!(std::io::stderr(), "{}", lines.join("\n"));
+            Exit::Unjudged
+        }
         None => {
             _ = error.print();
-            if error.use_stderr() { Exit::Unjudged } else { Exit::Passed }
+            Exit::Passed
         }
     }
 }

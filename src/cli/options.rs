@@ -48,7 +48,7 @@ pub(super) struct ReadingOptions {
 
 impl ReadingOptions {
     pub fn source(self, reports: Vec<PathBuf>, command: Vec<OsString>) -> Source {
-        Source { reports, kind: self.kind, root: self.root, runner_exit: self.runner_exit, command }
+        Source { reports, kind: self.kind, root: self.root, runner_exit: self.runner_exit, command, is_base: false }
     }
 }
 

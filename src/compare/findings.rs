@@ -45,6 +45,8 @@ pub(super) struct Comparison {
     pub fates: Vec<Fate>,
     /// The positions in the base of the tests that are missing.
     pub missing: Vec<usize>,
+    /// The positions in the base of the tests that were paired with one of another suite.
+    pub moved: Vec<usize>,
     /// How many tests ran that the base lacks.
     pub newcomers: usize,
 }
@@ -59,8 +61,16 @@ pub(super) fn compare(run: &Run, against: Against<'_>) -> Comparison {
     let matching = matching::match_up(run, base, against.ledger, &is_due);
     let fates = vec![Fate::Unseen; against.ledger.entries().len()];
     let newcomers = matching.newcomers.iter().filter(|&&now| run.slots[now].outcome != Outcome::Broken).count();
-    let result = Comparison { findings: Vec::new(), fates, missing: Vec::new(), newcomers };
-    let mut judge = Judge { run, matching: &matching, is_baseline: against.is_baseline, ran: OnceCell::new(), result };
+    let result = Comparison { findings: Vec::new(), fates, missing: Vec::new(), moved: Vec::new(), newcomers };
+    let mut judge = Judge {
+        run,
+        base,
+        has_new_suite: OnceCell::new(),
+        matching: &matching,
+        is_baseline: against.is_baseline,
+        ran: OnceCell::new(),
+        result,
+    };
     // A test that is linked twice is judged by the entry under its present name, which comes first.
     let mut judged = HashSet::default();
     for link in &matching.links {
@@ -72,17 +82,19 @@ pub(super) fn compare(run: &Run, against: Against<'_>) -> Comparison {
     matching.skipped.iter().for_each(|was| judge.missing(was, "skipped, or marked as expected to fail"));
     matching.absent.iter().for_each(|was| judge.absent(was));
     if against.base.is_some() {
-        judge.unnamed_todos(base);
+        judge.unnamed_todos();
     }
     judge.result
 }
 
 struct Judge<'a> {
     run: &'a Run,
+    base: &'a Run,
     matching: &'a Matching<'a>,
     is_baseline: bool,
     /// Every name under which something ran.
     ran: OnceCell<HashSet<&'a str>>,
+    has_new_suite: OnceCell<bool>,
     result: Comparison,
 }
 
@@ -105,6 +117,7 @@ impl<'a> Judge<'a> {
             let renamed = Finding::new(FindingKind::Renamed, format!("was {was}"), "the same outcome as before");
             self.result.findings.push(Finding { was: Some(was), ..renamed.about(&now) });
         }
+        self.result.moved.extend(link.was.listed.filter(|_| was.suite != now.suite));
         if is_first {
             self.outcome(link.now, Some(&link.was));
         } else if let Some((position, _)) = link.was.entry {
@@ -184,11 +197,13 @@ impl<'a> Judge<'a> {
                 suites.clone().filter(|name| !root::is_file(name)).filter_map(|name| Some(name.rsplit_once('.')?.0));
             suites.chain(modules).chain(self.run.groups.iter().map(String::as_str)).collect()
         });
-        // Some reports name a file only when it does not load. New tests are then the only sign that it does.
+        // Some reports name a file only when it does not load. A new suite is then the only sign that it does.
+        let is_new = |test: Test<'_>| test.outcome != Outcome::Broken && self.base.tests_of(test.suite).is_empty();
+        let has_new_suite = || self.matching.newcomers.iter().any(|&now| is_new(self.run.test(now)));
         let names_no_files = || !ran.iter().any(|name| root::is_file(name));
         suite == WHOLE_RUN
             || ran.contains(suite)
-            || (root::is_file(suite) && self.result.newcomers > 0 && names_no_files())
+            || (root::is_file(suite) && *self.has_new_suite.get_or_init(has_new_suite) && names_no_files())
     }
 
     fn missing(&mut self, was: &Expected<'_>, observed: &str) {
@@ -208,7 +223,8 @@ impl<'a> Judge<'a> {
     }
 
     /// A todo that the report does not name must be a new test, or else an old one has stopped running.
-    fn unnamed_todos(&mut self, base: &Run) {
+    fn unnamed_todos(&mut self) {
+        let base = self.base;
         let has_skips = |suite: &&crate::model::Suite| {
             self.run.slots[suite.tests.clone()].iter().any(|slot| slot.outcome == Outcome::Skipped)
         };

@@ -5,7 +5,7 @@ use jiff::civil::Date;
 use super::findings::{Against, compare};
 use super::{Selector, soundness, upkeep};
 use crate::ledger::{Ledger, Terms};
-use crate::model::{Finding, FindingKind, Outcome, Run, Verdict};
+use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Verdict};
 
 /// All that a verdict rests on.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +48,14 @@ impl<'a> Evidence<'a> {
 pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     let Evidence { run, ledger, roster, baseline, only, .. } = *evidence;
     let mut problems = soundness::doubts(run, evidence.runner_exit, ledger.runner_exit);
+    // A mistyped pattern would switch the roster off.
+    let tests = || {
+        [Some(run), baseline.or(roster)].into_iter().flatten().flat_map(Run::tests).map(|test| (test.suite, test.name))
+    };
+    let narrowed = only
+        .filter(|_| run.kind == ReportKind::Tests)
+        .and_then(|only| only.among("test", tests).map_err(|problem| problems.push(problem)).ok());
+    let only = narrowed.as_ref().or(only);
     let carried = baseline.map(|baseline| upkeep::carry_forward(ledger, roster, baseline));
     let in_force = carried.as_ref().map_or(ledger, |(ledger, _)| ledger);
     let comparison =
@@ -62,11 +70,6 @@ pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     // Where a report is lost, or holds nothing, an absent test proves nothing about the change.
     if run.partial || (run.slots.is_empty() && !problems.is_empty()) {
         findings.retain(|one| !matches!(one.kind, FindingKind::Missing | FindingKind::Unmet));
-    }
-    // A mistyped pattern would switch the roster off.
-    if let Some(only) = only.filter(|_| !run.partial && run.kind == crate::model::ReportKind::Tests) {
-        let mut tests = [Some(run), baseline.or(roster)].into_iter().flatten().flat_map(Run::tests);
-        problems.extend((!tests.any(|test| only.matches(test.suite, test.name))).then(|| only.selects_nothing("test")));
     }
     if !problems.is_empty() {
         findings.retain(|one| one.kind != FindingKind::Fixed);

@@ -1,6 +1,6 @@
 //! Links what is expected with the tests of a run, suite by suite.
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::expected::{self, Expected};
 use super::{pairing, rows};
@@ -56,8 +56,18 @@ pub(super) fn match_up<'a>(
         matching.newcomers.append(&mut part.newcomers);
     }
     matching.absent.retain(is_due);
-    if run.kind == ReportKind::Tests && !matching.absent.is_empty() {
-        matching.follow_renames(run, base);
+    let seems_fixed = |link: &Link<'_>| link.was.entry.is_some() && run.slots[link.now].outcome.passed();
+    if run.kind == ReportKind::Tests && (!matching.absent.is_empty() || matching.links.iter().any(seems_fixed)) {
+        let (skipped_now, skipped_before) = (skips(run), skips(base));
+        // A skipped test is still there, so no other can be it. Nor is a namesake's pass its own.
+        let name = |one: &Expected<'a>| (one.test.suite, one.test.name);
+        (matching.skipped, matching.absent) =
+            matching.absent.iter().partition(|one| skipped_now.contains_key(&name(one)));
+        let is_newly_skipped = |link: &mut Link<'a>| {
+            seems_fixed(link) && skipped_now.get(&name(&link.was)) > skipped_before.get(&name(&link.was))
+        };
+        matching.skipped.extend(matching.links.extract_if(.., is_newly_skipped).map(|link| link.was));
+        matching.follow_renames(run, base, &skipped_before);
     }
     matching
 }
@@ -107,9 +117,17 @@ fn link_unequal(run: &Run, expected: &[Expected<'_>], ran: &[usize]) -> Vec<Opti
     places
 }
 
-fn skipped_names(run: &Run) -> HashSet<(&str, &str)> {
-    let skipped = (0..run.slots.len()).filter(|&index| run.slots[index].outcome == Outcome::Skipped);
-    skipped.map(|index| run.test(index)).map(|test| (test.suite, test.name)).collect()
+/// How many tests of each suite and name were skipped.
+type Skips<'a> = HashMap<(&'a str, &'a str), usize>;
+
+fn skips(run: &Run) -> Skips<'_> {
+    let mut counts = Skips::default();
+    for test in
+        (0..run.slots.len()).filter(|&index| run.slots[index].outcome == Outcome::Skipped).map(|index| run.test(index))
+    {
+        *counts.entry((test.suite, test.name)).or_default() += 1;
+    }
+    counts
 }
 
 impl<'a> Matching<'a> {
@@ -128,15 +146,12 @@ impl<'a> Matching<'a> {
         self.absent.extend(expected.iter().zip(linked).filter(|(_, linked)| !linked).map(|(one, _)| *one));
     }
 
-    fn follow_renames(&mut self, run: &'a Run, base: &Run) {
-        // A skipped test is still there, so no other can be it; one that was skipped is not new.
-        let (skipped_now, skipped_before) = (skipped_names(run), skipped_names(base));
-        (self.skipped, self.absent) =
-            self.absent.iter().partition(|one| skipped_now.contains(&(one.test.suite, one.test.name)));
+    fn follow_renames(&mut self, run: &'a Run, base: &Run, skipped_before: &Skips<'_>) {
         // An entry may know a test's new name before the roster does.
         let entered = self.links.iter().filter(|link| link.was.listed.is_none() && !base.slots.is_empty());
         let mut candidates: Vec<usize> = self.newcomers.iter().copied().chain(entered.map(|link| link.now)).collect();
-        candidates.retain(|&now| !skipped_before.contains(&(run.test(now).suite, run.test(now).name)));
+        // A test that was skipped is not new.
+        candidates.retain(|&now| !skipped_before.contains_key(&(run.test(now).suite, run.test(now).name)));
         candidates.sort_unstable();
         let pairs = pairing::pair(run, base, &mut self.absent, candidates);
         let paired: HashSet<usize> = pairs.iter().map(|link| link.now).collect();

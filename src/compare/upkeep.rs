@@ -66,6 +66,8 @@ pub fn add(
     terms: &Terms,
 ) -> Result<Edit> {
     require_sound(run, runner_exit, ledger.runner_exit)?;
+    let failures = || run.tests().filter(|test| test.outcome.failed()).map(|test| (test.suite, test.name));
+    let selector = selector.among("failure in the report", failures)?;
     let chosen: Vec<bool> =
         run.tests().map(|test| test.outcome.failed() && selector.matches(test.suite, test.name)).collect();
     let places = run.occurrences();
@@ -73,13 +75,12 @@ pub fn add(
         .filter(|&index| chosen[index])
         .map(|index| Entry::new(&run.test(index), places[index], terms))
         .collect();
-    if added.is_empty() {
-        return Err(selector.selects_nothing("failure in the report"));
-    }
+
     let fates = compare(run, Against::stored(ledger, roster)).fates;
     let keys: HashSet<_> = added.iter().map(Entry::key).collect();
     let kept = ledger.entries().iter().zip(fates).filter_map(|(entry, fate)| match fate {
-        Fate::Needed(index) if chosen[index] => None,
+        // In a partial run, an entry of a suite that did not run may only look as if it had moved.
+        Fate::Needed(index) if chosen[index] && run.test(index).suite == entry.suite => None,
         // An entry whose row has shifted makes room for the one that now has its name.
         Fate::Needed(index) if keys.contains(&entry.key()) => Some(entry.moved_to(&run.test(index), places[index])),
         _ => Some(entry.clone()),
@@ -111,11 +112,11 @@ fn with_added(ledger: &Ledger, added: Vec<Entry>, kept: Vec<Entry>) -> Edit {
 /// # Errors
 /// When it matches none.
 pub fn remove(ledger: &Ledger, selector: &Selector) -> Result<Edit> {
+    let selector =
+        selector.among("entry of the ledger", || ledger.entries().iter().map(|entry| (&*entry.suite, &*entry.test)))?;
     let (removed, kept): (Vec<_>, _) =
         ledger.entries().iter().cloned().partition(|entry| selector.matches(&entry.suite, &entry.test));
-    if removed.is_empty() {
-        return Err(selector.selects_nothing("entry of the ledger"));
-    }
+
     Ok(Edit { ledger: ledger.with_entries(kept), removed, ..Edit::default() })
 }
 
@@ -131,7 +132,10 @@ pub fn prune(
     drop_missing: bool,
 ) -> Result<Edit> {
     require_sound(&run, runner_exit, ledger.runner_exit)?;
-    let comparison = compare(&run, Against::stored(ledger, roster));
+    let mut comparison = compare(&run, Against::stored(ledger, roster));
+    if !drop_missing && !comparison.missing.is_empty() {
+        distrust_moves(&mut comparison, ledger, &run);
+    }
     let (mut pruned, removed) = follow(ledger, &run, &comparison, drop_missing);
     let refreshed = match roster {
         _ if ledger.roster == RosterUse::None => None,
@@ -145,6 +149,24 @@ pub fn prune(
     let mut findings = comparison.findings;
     findings.retain(|finding| finding.blocking || finding.kind == FindingKind::Renamed);
     Ok(Edit { ledger: pruned, roster: refreshed, removed, findings, newly_guarded, ..Edit::default() })
+}
+
+/// Where tests are missing the run may be partial, and a test that seems to have moved may only not have run.
+fn distrust_moves(comparison: &mut Comparison, ledger: &Ledger, run: &Run) {
+    comparison.missing.append(&mut comparison.moved);
+    for (entry, fate) in ledger.entries().iter().zip(&mut comparison.fates) {
+        if matches!(*fate, Fate::Needed(index) if run.test(index).suite != entry.suite) {
+            *fate = Fate::Missing;
+        }
+    }
+    let stayed = |finding: &Finding| {
+        finding
+            .was
+            .as_ref()
+            .zip(finding.suite.as_ref())
+            .is_none_or(|(was, suite)| was.starts_with(&format!("{suite} > ")))
+    };
+    comparison.findings.retain(stayed);
 }
 
 /// The ledger under the names of `run`, and the entries that it no longer needs.

@@ -60,8 +60,23 @@ impl Ran {
     }
 
     pub fn read(&self, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
+        // A linter names so few files that lining them up could take one for its namesake.
+        let known = if kind == ReportKind::Tests { known } else { Vec::new() };
         let (draft, _) = Reports { kind: Some(kind), ..Reports::new(&[self.report()]) }.read();
         draft.finish(&Rooting { given: None, current: Some(&self.root), known })
+    }
+
+    /// Whether it ended as `other` did, and printed no line that `other` did not.
+    pub fn repeats(&self, other: &Self) -> bool {
+        let lines = |ran: &Self| {
+            store::read(&ran.evidence.join("log"))
+                .map(|log| cause::masked_lines(&text::decode(&log)).collect::<Vec<_>>())
+        };
+        let (Ok(own), Ok(others)) = (lines(self), lines(other)) else { return false };
+        let mut unused: foldhash::HashMap<String, isize> = foldhash::HashMap::default();
+        others.into_iter().for_each(|line| *unused.entry(line).or_default() += 1);
+        own.into_iter().for_each(|line| *unused.entry(line).or_default() -= 1);
+        self.exit == other.exit && unused.values().all(|left| *left >= 0)
     }
 
     pub fn log_tail(&self) -> String {
@@ -216,16 +231,22 @@ impl<'a> Bench<'a> {
         Ok((exit?, seconds))
     }
 
-    /// Runs each setup command once for each side and subproject.
-    fn prepare(&mut self, side: Side, task: &Task<'_>, folder: &Path) -> Result<Result<()>> {
+    /// Runs each setup command once for each side and subproject, and gives the folder.
+    pub fn prepare(&mut self, side: Side, task: &Task<'_>) -> Result<Result<PathBuf>> {
+        let folder: PathBuf = self.checkout(side)?.join(&task.folder).components().collect();
         let config = &self.located.config;
         for command in config.setup.iter().chain(&task.gate.setup) {
             let key = (side, task.folder.clone(), command.clone());
             if !self.setups.contains_key(&key) {
                 let log = self.evidence.join(side.name()).join(task.dir()).join("setup.log");
                 let script = self.script(command, side, task, Path::new(""))?;
-                let job =
-                    Job { script: &script, folder, log: &log, output: None, time_limit: config.setup_time_limit() };
+                let job = Job {
+                    script: &script,
+                    folder: &folder,
+                    log: &log,
+                    output: None,
+                    time_limit: config.setup_time_limit(),
+                };
                 let how = match self.timed(&format!("setup of {} on the {}", task.dir(), side.name()), &job)?.0 {
                     Some(0) => None,
                     Some(code) => Some(format!("exited {code}")),
@@ -250,15 +271,14 @@ impl<'a> Bench<'a> {
             .iter()
             .filter(|one| is_needed(&one.path))
             .find_map(Unfilled::problem)
-            .map_or(Ok(()), Err))
+            .map_or(Ok(folder), Err))
     }
 
     pub fn run(&mut self, side: Side, task: &Task<'_>, held_out: Option<&HeldOut>) -> Result<Attempt> {
-        let folder: PathBuf = self.checkout(side)?.join(&task.folder).components().collect();
-        // Setup is the candidate's code too, so it runs before any held-out file is there.
-        if let Err(problem) = self.prepare(side, task, &folder)? {
-            return Ok(Err(problem));
-        }
+        let folder = match self.prepare(side, task)? {
+            Ok(folder) => folder,
+            Err(problem) => return Ok(Err(problem)),
+        };
         let (gate, evidence) = (task.gate, self.evidence_of(side, task));
         let outbox = tempfile::tempdir_in(&self.scratch).or_cannot("write in it", &self.scratch)?;
         let report = outbox.path().join("report");

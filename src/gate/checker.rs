@@ -57,6 +57,18 @@ pub(super) fn fingerprint(path: &Path) -> Result<String> {
     Ok(digest::of_parts(parts))
 }
 
+/// The base's ledger, and the entries of the merge base's: an open branch lacks the fixes that pruned them.
+fn from_base(pinned: &Pinned, files: &LedgerFiles) -> Result<(Option<Expectations>, String)> {
+    let (mut latest, source) = check::read_from(&pinned.repo, pinned.span.base, files)?;
+    if let Some(latest) = latest.as_mut().filter(|_| pinned.span.origin() != pinned.span.base)
+        && let Ok((Some(earlier), _)) = check::read_from(&pinned.repo, pinned.span.origin(), files)
+    {
+        latest.ledger = latest.ledger.with_entries([latest.ledger.entries(), earlier.ledger.entries()].concat());
+        latest.roster = earlier.roster;
+    }
+    Ok((latest, source))
+}
+
 impl Checker {
     /// Skipped gates count too, so that the digests do not depend on what the candidate touched.
     pub fn load(pinned: &Pinned, located: &Located, tasks: &[Task<'_>], today: Date) -> Result<Self> {
@@ -114,7 +126,7 @@ impl Checker {
         self.watch(&files.ledger)?;
         self.watch(&files.roster)?;
         let (found, source) = match pinned.holds(&files.ledger) {
-            Some(_) => check::read_from(&pinned.repo, pinned.span.base, &files)?,
+            Some(_) => from_base(pinned, &files)?,
             None => (files.load_if_there()?, files.ledger.display().to_string()),
         };
         let found = found.map(|found| (LedgerSource { source, sha256: found.digest.clone() }, found));
@@ -124,7 +136,10 @@ impl Checker {
     }
 
     fn load_held_out(&mut self, pinned: &Pinned, path: &Path, name: String, is_needed: bool) -> Result<()> {
-        let found = files_of(path)?;
+        // The names of these files are as secret as their content.
+        let unreadable =
+            |problem: Problem| Problem::new("a held-out file cannot be read", problem.remedy).at(path.display());
+        let found = files_of(path).map_err(unreadable)?;
         let is_readable = |file: &Path| {
             pinned.holds(file).is_some() || file.canonicalize().is_ok_and(|real| pinned.holds(&real).is_some())
         };
@@ -141,7 +156,7 @@ impl Checker {
                 Problem::new("there are no held-out files", "Check `held_out`: it is a path from the config's folder.");
             return if is_needed { Err(problem.at(path.display())) } else { Ok(()) };
         }
-        let digest = self.watch(path)?;
+        let digest = self.watch(path).map_err(unreadable)?;
         self.digests.held_out.insert(name.clone(), digest);
         let is_plain = Path::new(&name).components().all(|part| matches!(part, std::path::Component::Normal(_)));
         let place = if is_plain { PathBuf::from(&name) } else { path.file_name().unwrap_or_default().into() };
@@ -149,7 +164,7 @@ impl Checker {
             let target = if name == Path::new("") { place.clone() } else { place.join(name) };
             Ok((target, store::read(&file)?, file.metadata().or_cannot("read it", &file)?.permissions()))
         };
-        let files = found.into_iter().map(load).collect::<Result<_>>()?;
+        let files = found.into_iter().map(load).collect::<Result<_>>().map_err(unreadable)?;
         self.held_out.insert(name, HeldOut { place, files });
         Ok(())
     }

@@ -64,7 +64,8 @@ impl Acceptance {
         }
         let record =
             NewRecord::new(&verdict, verdict.gates.as_deref().unwrap_or(&[]), digests, self.case.clone(), self.now);
-        if let Some(path) = self.record.clone().or_else(|| Some(config_path?.with_file_name("records.jsonl"))) {
+        if let Some(path) = self.record.clone().or_else(|| Some(config_path?.with_file_name(crate::record::FILE_NAME)))
+        {
             verdict.problems.extend(store::append_record(&path, &record).err());
         }
         verdict
@@ -139,7 +140,12 @@ fn run_tasks(
     due.sort_by_key(|&index| tasks[index].gate.held_out.is_some());
     let bases: Vec<_> = due.iter().map(|&index| base::obtain(bench, checker, &tasks[index])).collect::<Result<_>>()?;
     let cache = base::Watch::new(bench)?;
-    let ran = due.into_iter().zip(bases).try_for_each(|(index, base)| {
+    let first_held_out = due.iter().position(|&index| tasks[index].gate.held_out.is_some());
+    let ran = due.iter().zip(bases).enumerate().try_for_each(|(place, (&index, base))| {
+        // The end of a setup's log is shown, so none may run once held-out files have been there.
+        for &later in due[place..].iter().filter(|_| Some(place) == first_held_out) {
+            _ = bench.prepare(Side::Candidate, &tasks[later])?;
+        }
         let task = &tasks[index];
         let ran = match outcome::lacks_base(task, checker, base.as_ref()) {
             Some(problem) => Err(problem),

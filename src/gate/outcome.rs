@@ -97,7 +97,7 @@ fn by_exit_code(task: &Task<'_>, base: Option<&BaseRun>, ran: &Ran, exit: Option
     let limit = jiff::SignedDuration::try_from(task.gate.time_limit()).unwrap_or_default();
     let (kind, what, expected) = match exit {
         Some(0) => return Verdict::default(),
-        Some(code) if base.is_some_and(|base| base.ran.exit == exit) => {
+        Some(code) if base.is_some_and(|base| ran.repeats(&base.ran)) => {
             (FindingKind::Known, format!("exited {code}"), "may fail as on the base".into())
         }
         Some(code) => (FindingKind::NewFailure, format!("exited {code}"), "exits 0".into()),

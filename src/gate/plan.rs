@@ -17,6 +17,8 @@ pub(super) enum Step {
     Removed,
 }
 
+const UNTOUCHED: Step = Step::Skip("the change does not touch this subproject");
+
 /// One gate in one subproject.
 #[derive(Clone, Debug)]
 pub(super) struct Task<'a> {
@@ -109,20 +111,23 @@ pub(super) fn plan<'a>(
             _ if touches_shared || gated.iter().any(|path| is_inside(path, folder)) => Step::Run,
             _ if changes.is_empty() => Step::Skip("the candidate changes nothing"),
             _ if gated.is_empty() => Step::Skip("every changed file is ungated"),
-            _ => Step::Skip("the change does not touch this subproject"),
+            _ => UNTOUCHED,
         };
         let others: Vec<String> =
             projects.keys().filter(|other| !is_inside(folder, other) && !is_inside(other, folder)).cloned().collect();
         let before = tasks.len();
         for ((id, gate), narrowing) in config.gates.iter().zip(&narrowings) {
             if gate.each.is_none() || own_markers.iter().any(|marker| narrowing.is_match(marker)) {
+                // An evaluation that is aimed at a subproject is not met by a change that stays away from it.
+                let is_due_anyway = gate.held_out.is_some() && gate.each.is_some() && step == UNTOUCHED;
+                let step = if is_due_anyway { Step::Run } else { step.clone() };
                 tasks.push(Task {
                     id,
                     gate,
                     folder: folder.clone(),
                     others: others.clone(),
                     is_on_base: is_in(on_base),
-                    step: step.clone(),
+                    step,
                 });
             }
         }

@@ -119,14 +119,25 @@ fn discover(repo: &Path) -> Result<BTreeMap<Recipe, BTreeSet<String>>> {
     Ok(found)
 }
 
-fn render(found: &BTreeMap<Recipe, BTreeSet<String>>) -> String {
+/// A glob also finds the subprojects that come later. It is used where it finds no stranger today.
+fn widened(marker: &str, alike: &BTreeSet<String>, repo: &Path) -> String {
+    let Some((folder, name)) = marker.rsplit_once('/') else { return globset::escape(marker) };
+    let parent = &folder[..folder.rfind('/').map_or(0, |slash| slash + 1)];
+    let mut siblings = std::fs::read_dir(repo.join(parent))
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter(|sibling| sibling.path().join(name).exists());
+    match siblings.all(|sibling| alike.contains(&format!("{parent}{}/{name}", sibling.file_name().display()))) {
+        true => format!("{}*/{name}", globset::escape(parent)),
+        false => globset::escape(marker),
+    }
+}
+
+fn render(found: &BTreeMap<Recipe, BTreeSet<String>>, repo: &Path) -> String {
     let list = |globs: BTreeSet<String>| toml::Value::from(globs.into_iter().collect::<Vec<_>>()).to_string();
-    // A glob also finds the subprojects that come later.
-    let widened = |marker: &String| match marker.rsplit_once('/') {
-        Some((folder, name)) => {
-            format!("{}*/{name}", globset::escape(&folder[..folder.rfind('/').map_or(0, |slash| slash + 1)]))
-        }
-        None => marker.clone(),
+    let globs = |markers: &BTreeSet<String>| {
+        markers.iter().map(|marker| widened(marker, markers, repo)).collect::<BTreeSet<_>>()
     };
     let is_monorepo = found.values().flatten().any(|marker| marker.contains('/'));
     let mut text = String::from("# Read by `knownfail gate` and `check-paths`. Every key is in docs/gate.md.\n\n");
@@ -134,7 +145,7 @@ fn render(found: &BTreeMap<Recipe, BTreeSet<String>>) -> String {
         _ = writeln!(
             text,
             "# Gates run in each of these subprojects that a change touches.\neach = {}\n",
-            list(found.values().flatten().map(widened).collect())
+            list(found.values().flat_map(globs).collect())
         );
     }
     text.push_str("# A change to these alone runs no gate.\nungated = [\"/docs/\", \"/*.md\", \"/ledgers/\"]\n");
@@ -150,16 +161,7 @@ fn render(found: &BTreeMap<Recipe, BTreeSet<String>>) -> String {
         _ = writeln!(text, "\n[gate.{id}]");
         recipe.note.iter().for_each(|note| _ = writeln!(text, "# {note}"));
         if is_monorepo && found.len() > 1 {
-            let rivals: BTreeSet<String> = found
-                .iter()
-                .filter(|(other, _)| *other != recipe)
-                .flat_map(|(_, markers)| markers)
-                .map(widened)
-                .collect();
-            let own = |marker: &String| {
-                Some(widened(marker)).filter(|glob| !rivals.contains(glob)).unwrap_or_else(|| globset::escape(marker))
-            };
-            _ = writeln!(text, "each = {}", list(markers.iter().map(own).collect()));
+            _ = writeln!(text, "each = {}", list(globs(markers)));
         }
         let has_report = recipe.report_files.is_some() || recipe.run.contains("{report}");
         let ledger =
@@ -196,7 +198,7 @@ pub fn write_starter_config(repo: &Path, target: &Path) -> Result<String> {
         )
         .at(target.display()));
     }
-    let text = render(&found);
+    let text = render(&found, repo);
     target.parent().map_or(Ok(()), store::create_folder)?;
     std::fs::File::create_new(target)
         .and_then(|mut file| file.write_all(text.as_bytes()))

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::root::{self, Rooting};
 use super::{Failure, Finding, Outcome, ReportKind, Run, Slot, Suite, repeats};
-use crate::{Problem, Result, parallel};
+use crate::{Problem, Result, cause, parallel};
 
 /// Above any name that a runner builds from a test's parameters.
 const MAX_NAME_BYTES: usize = 1 << 20;
@@ -83,8 +83,19 @@ impl Draft {
             self.failures.push(failure);
             self.failures.len() as u32 - 1
         });
-        let (start, len, title_at) = (self.names.len(), name.len() as u32, title_at as u32);
-        self.names.push_str(name);
+        let (start, mut title_at) = (self.names.len(), title_at as u32);
+        match name
+            .split_at_checked(title_at as usize)
+            .filter(|_| memchr::memchr3(b'@', b'[', b'"', name.as_bytes()).is_some())
+        {
+            None => self.names.push_str(name),
+            Some((groups, title)) => {
+                self.names.push_str(&cause::redact_name(groups));
+                title_at = (self.names.len() - start) as u32;
+                self.names.push_str(&cause::redact_name(title));
+            }
+        }
+        let len = (self.names.len() - start) as u32;
         self.slots.push(Slot { start, len, title_at, suite, block, failure, outcome });
         Ok(self.slots.len() - 1)
     }

@@ -75,12 +75,12 @@ pub(super) fn choose(suites: &[String], rooting: &Rooting<'_>, kind: ReportKind)
         }
         return Ok(vec![root.into()]);
     }
-    let current = rooting.current.filter(|root| paths.iter().all(|path| below(path, root).is_some()));
-    // A linter names too few files to line up by: one file could be taken for its namesake.
-    let holds_any = |root: &&str| paths.iter().any(|path| below(path, root).is_some());
-    if let Some(root) = rooting.current.filter(|_| kind != ReportKind::Tests).filter(holds_any) {
-        return Ok(vec![root.into()]);
-    }
+    let holds = |root: &&str| {
+        let mut held = paths.iter().map(|path| below(path, root).is_some());
+        // A linter may follow imports out of the project.
+        if kind == ReportKind::Tests { held.all(|is_held| is_held) } else { held.any(|is_held| is_held) }
+    };
+    let current = rooting.current.filter(holds);
     let mut known: HashSet<&str> = rooting.known.iter().copied().collect();
     let mut roots = Vec::new();
     while let Some(root) = line_up(&paths, &known, current)? {

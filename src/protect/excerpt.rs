@@ -28,3 +28,13 @@ pub(super) fn excerpt(old: &str, new: &str, near: usize) -> (String, u32) {
     shown.extend((lines.len() > MAX_SHOWN).then(|| "…".into()));
     (shown.join("\n"), edits.get(first).map_or(1, |edit| same + edit.new_range().start + 1) as u32)
 }
+
+/// A digest of the changed lines and the three on each side of them; `None` for a file too long to compare.
+pub(super) fn edit_digest(old: &[u8], new: &[u8]) -> Option<String> {
+    let [old, new]: [Vec<&[u8]>; 2] = [old, new].map(|bytes| bytes.split_inclusive(|byte| *byte == b'\n').collect());
+    let hunks = (old.len().max(new.len()) <= 5 * WINDOW)
+        .then(|| similar::group_diff_ops(capture_diff_slices(Algorithm::Myers, &old, &new), 3))?;
+    let sides =
+        hunks.iter().flatten().flat_map(|edit| [old[edit.old_range()].concat(), new[edit.new_range()].concat()]);
+    Some(crate::digest::of_parts(sides))
+}

@@ -7,7 +7,7 @@ use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
-use super::idioms::{Unit, units, words};
+use super::idioms::{Unit, units};
 use super::outline::{Node, Syntax, outline};
 
 /// Why a change is more than growth.
@@ -20,6 +20,7 @@ pub(super) struct Breach {
 
 const REWRITTEN: &str = "existing lines were deleted or rewritten";
 const AHEAD: &str = "a line was put ahead of existing assertions";
+const SHARED: &str = "a new statement can change how the existing tests run";
 const REDEFINED: &str = "a new definition replaces a name that existing tests use";
 
 pub(super) fn breach(path: &str, old: &str, new: &str) -> Option<Breach> {
@@ -32,6 +33,33 @@ pub(super) fn breach(path: &str, old: &str, new: &str) -> Option<Breach> {
     let repeats = new_entries.iter().any(|entry| by_name.insert(entry[0].split("] = ").next(), entry).is_some());
     let kept = old_entries.iter().all(|entry| by_name.get(&entry[0].split("] = ").next()) == Some(&entry));
     (repeats || !kept).then_some(Breach { what: "an expected value was changed", line: 1 })
+}
+
+/// The same rule for the `#[cfg(test)]` modules of a Rust source file.
+pub(super) fn inline_breach(old: &str, new: &str) -> Option<Breach> {
+    let modules = |text: &str| {
+        let mut nodes = if text.contains("#[cfg(test)]") { outline(text, Syntax::Rust) } else { Vec::new() };
+        let is_test_module = |unit: &Unit<'_>| {
+            unit.is_group()
+                && !unit.node.children.is_empty()
+                && unit.marks.iter().any(|mark| mark.code == "#[cfg(test)]")
+        };
+        let kept: HashSet<usize> = units(&nodes)
+            .iter()
+            .filter(|unit| is_test_module(unit))
+            .flat_map(Unit::lines)
+            .map(|line| line.number)
+            .collect();
+        nodes.retain(|node| kept.contains(&node.number));
+        nodes
+    };
+    embed(&modules(old), &modules(new), Place { scope: Scope::Group, is_table: false }, 1).err()
+}
+
+/// Whether a new file is one that the runner executes for the tests beside it.
+pub(super) fn runs_for_all(path: &str, text: &str) -> bool {
+    let is_package = path.ends_with("/__init__.py") && !outline(text, Syntax::Hash).is_empty();
+    is_package || (path.ends_with(".go") && text.contains("func TestMain("))
 }
 
 /// The entries of a snapshot file. Any other data is one entry, which may not change.
@@ -72,7 +100,7 @@ struct Place {
 }
 
 fn key<'a>(unit: &Unit<'a>) -> Vec<&'a str> {
-    unit.marks.iter().chain([unit.node]).map(Node::head).collect()
+    unit.settings().chain([unit.node]).map(Node::head).collect()
 }
 
 fn whole<'a>(unit: &Unit<'a>) -> Vec<&'a str> {
@@ -110,7 +138,12 @@ fn embed(old: &[Node], new: &[Node], place: Place, mut line: usize) -> Result<()
             },
             _ => Scope::Other,
         };
-        let marks = was.marks.iter().zip(now.marks).map(|pair| (pair, Scope::Other));
+        if !was.rows().all(|row| {
+            now.rows().any(|kept| kept.lines().into_iter().map(Node::head).eq(row.lines().into_iter().map(Node::head)))
+        }) {
+            return Err(Breach { what: REWRITTEN, line: now.node.number });
+        }
+        let marks = was.settings().zip(now.settings()).map(|pair| (pair, Scope::Other));
         for ((was, now), scope) in marks.chain([((was.node, now.node), inner)]) {
             let is_table = Unit { marks: &[], node: was }.opens_table()
                 || (place.is_table && was.code == "[" && old.len() <= 4 && place.scope == Scope::Other);
@@ -141,42 +174,42 @@ struct Around<'a> {
 impl Around<'_> {
     fn admit(&self, added: &Unit<'_>, following: &[Unit<'_>]) -> Result<(), Breach> {
         let breach = |what| Err(Breach { what, line: added.lines()[0].number });
-        let is_whole = added.is_test() || added.is_group();
+        let is_whole = added.is_whole_tests();
         let declared = added.declared();
         // In Python, and in a hoisted function, a later definition wins over the one above it.
-        let hoists = self.place.scope == Scope::Group
+        let hoists = (self.place.scope == Scope::Group && !added.node.code.starts_with("func "))
             || added.node.code.contains("function ")
             || added.node.code.starts_with("var ");
-        let taken = || match is_whole && declared.iter().all(|name| name.to_lowercase().contains("test")) {
+        let taken = || match added.is_test()
+            || (is_whole && declared.iter().all(|name| name.to_lowercase().contains("test")))
+        {
             true => self.defined.get_or_init(|| self.old.iter().flat_map(Unit::declared).collect()),
-            false => self
-                .used
-                .get_or_init(|| self.old.iter().flat_map(Unit::lines).flat_map(|line| words(&line.code)).collect()),
+            false => self.used.get_or_init(|| self.old.iter().flat_map(Unit::outer_names).collect()),
         };
         if hoists && declared.iter().any(|name| taken().contains(name)) {
             return breach(REDEFINED);
         }
-        if !added.is_self_contained() || added.is_focused() {
-            return breach(AHEAD);
+        let why = if self.place.scope == Scope::Group { SHARED } else { AHEAD };
+        if !added.is_self_contained() || added.reaches_other_tests() || added.handles_errors() {
+            return breach(why);
         }
-        let is_last = following.iter().all(|unit| unit.node.is_closer() && !unit.node.code.ends_with([':', '{']));
+        let is_last = following.iter().all(|unit| unit.only_ends() && (unit.node.is_closer() || !added.leaves_early()));
         let appends_assertion = added.is_assertion() && !following.iter().any(Unit::holds_assertion);
+        let ends_table = |unit: &Unit<'_>| unit.node.code.starts_with(']') || unit.node.code == "} {";
         let in_table = self.place.is_table
             && added.is_row()
-            && (self.place.scope == Scope::Other || following.iter().any(|unit| unit.node.code.starts_with(']')));
+            && (self.place.scope == Scope::Other || following.iter().any(ends_table));
         let allowed = in_table
             || match self.place.scope {
                 Scope::Group => {
-                    is_whole
-                        || (!declared.is_empty() && !added.is_hook())
-                        || (appends_assertion && self.old.iter().any(Unit::is_assertion))
+                    is_whole || added.is_inert() || (appends_assertion && self.old.iter().any(Unit::is_assertion))
                 }
                 Scope::Test => is_last || appends_assertion || (added.is_test() && declared.is_empty()),
                 Scope::Block { is_last: ends_test } => {
                     is_last && !added.leaves_early() && (ends_test || added.is_assertion())
                 }
-                Scope::Other => false,
+                Scope::Other => is_last && added.node.code.starts_with(".expect("),
             };
-        if allowed { Ok(()) } else { breach(AHEAD) }
+        if allowed { Ok(()) } else { breach(why) }
     }
 }

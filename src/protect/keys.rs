@@ -41,6 +41,13 @@ pub(super) struct KeyChange {
 impl KeyRule {
     pub fn changes(&self, old: &Leaves, new: &Leaves) -> Vec<KeyChange> {
         let called = self.called_scripts(old);
+        // A guarded value in a POM may only point at a property.
+        let guarded: String = old
+            .iter()
+            .filter(|(path, _)| self.keys.cover(&path.join(".")))
+            .map(|(_, value)| value.to_string())
+            .collect();
+        let is_pointed_at = |path: &[String]| matches!(path, [.., table, name] if table == "properties" && guarded.contains(&format!("${{{name}}}")));
         let mut changes = Vec::new();
         for path in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
             let (before, after, key) = (old.get(path), new.get(path), path.join("."));
@@ -48,7 +55,10 @@ impl KeyRule {
                 && before.into_iter().chain(after).all(|value| value.as_str().is_some_and(is_version));
             let blocks = if before == after || is_version {
                 false
-            } else if self.keys.cover(&key) || called.iter().any(|script| is_or_surrounds(path, script)) {
+            } else if self.keys.cover(&key)
+                || is_pointed_at(path)
+                || called.iter().any(|script| is_or_surrounds(path, script))
+            {
                 true
             } else if self.versioned.cover(&key) {
                 before.map(unversioned) != after.map(unversioned)
@@ -61,18 +71,13 @@ impl KeyRule {
     }
 
     /// A test script may hand its work to others (`npm run unit`), which npm runs with their `pre` and `post`.
-    fn called_scripts<'a>(&self, leaves: &'a Leaves) -> Vec<&'a Vec<String>> {
+    pub fn called_scripts<'a>(&self, leaves: &'a Leaves) -> Vec<&'a Vec<String>> {
         let scripts: Vec<_> = leaves.iter().filter(|(path, _)| path.len() == 2 && path[0] == "scripts").collect();
         let mut called: Vec<_> = scripts.iter().filter(|(path, _)| self.keys.cover(&path.join("."))).collect();
         let mut next = 0;
         while let Some((_, command)) = called.get(next) {
-            let command = command.as_str().unwrap_or("");
-            let runs_scripts = ["npm", "yarn", "run-", "bun "].iter().any(|runner| command.contains(runner));
-            let words: Vec<&str> =
-                command.split([' ', '"', '\'', ';', '&']).map(|word| word.trim_start_matches("npm:")).collect();
-            for script in
-                scripts.iter().filter(|(path, _)| runs_scripts && words.iter().any(|word| matches(word, &path[1])))
-            {
+            let names = super::commands::package_scripts_in(command.as_str().unwrap_or(""));
+            for script in scripts.iter().filter(|(path, _)| names.iter().any(|name| matches(name, &path[1]))) {
                 if !called.iter().any(|known| known.0 == script.0) {
                     called.push(script);
                 }

@@ -158,8 +158,8 @@ fn go_mod(text: &str) -> Value {
 
 /// The lines of a build script that could change how tests run.
 fn script(text: &str) -> String {
-    const CONFIGURATIONS: [&str; 6] =
-        ["implementation", "api", "compileonly", "runtimeonly", "annotationprocessor", "kapt"];
+    const CONFIGURATIONS: [&str; 7] =
+        ["developmentonly", "implementation", "api", "compileonly", "runtimeonly", "annotationprocessor", "kapt"];
     let declares_dependency = |line: &&str| {
         let word = line.split([' ', '(']).next().unwrap_or("").to_lowercase();
         CONFIGURATIONS.iter().any(|ending| word.ends_with(ending) && !word.contains('.'))
@@ -171,7 +171,14 @@ fn script(text: &str) -> String {
     let without_version = |line: &str| {
         let names_version =
             ["version", "channel", "compatibility", "classpath"].iter().any(|word| line.to_lowercase().contains(word));
-        if names_version || line.starts_with(|c: char| c.is_ascii_digit()) {
+        let has_coordinates = line
+            .split(['"', '\''])
+            .skip(1)
+            .step_by(2)
+            .any(|quoted| quoted.matches(':').count() == 2 && !quoted.starts_with(':'));
+        if line.starts_with("distributionUrl") {
+            line.split('-').filter(|part| !super::keys::without_versions(part).is_empty()).collect()
+        } else if names_version || has_coordinates || line.starts_with(|c: char| c.is_ascii_digit()) {
             super::keys::without_versions(line)
         } else {
             line.into()

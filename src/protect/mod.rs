@@ -4,6 +4,7 @@
 //! files. [`any_change`] applies a user's own patterns. Content arrives through a function, so
 //! nothing here knows git.
 
+mod commands;
 mod excerpt;
 mod growth;
 mod idioms;
@@ -44,6 +45,7 @@ impl Rules {
         for change in changes.iter().filter(|change| !self.exempt.matches(&change.path)) {
             let (file, path) = (Changed { change, content }, change.path.as_str());
             if self.harness.touches(change)
+                || self.run_by_scripts.contains(path)
                 || (change.old.is_none() && self.not_added.matches(path))
                 || file.is_ledger()?
             {
@@ -59,6 +61,8 @@ impl Rules {
             }
             if self.tests.touches(change) && !self.not_tests.matches_entry(path, false) {
                 findings.push(file.test_finding()?);
+            } else if let Some(breach) = file.inline_breach()? {
+                findings.push(file.finding(breach.what, ONLY_GROWS, breach.line));
             } else if self.listed.matches(path) {
                 findings.push(Finding { blocking: false, ..file.finding("it can change how tests are built", "", 0) });
             }
@@ -84,6 +88,24 @@ impl Changed<'_> {
         Ok([text(&self.change.old)?, text(&self.change.new)?])
     }
 
+    /// Rust keeps most of its tests in the files that they test.
+    fn inline_breach(&self) -> Result<Option<growth::Breach>> {
+        if !self.change.path.ends_with(".rs") || self.change.old.is_none() {
+            return Ok(None);
+        }
+        self.texts().map(|[old, new]| growth::inline_breach(&old, &new))
+    }
+
+    /// What an approval is bound to: the edit, so that it outlives others' edits elsewhere in the file.
+    fn substance(&self) -> String {
+        let side = |version: &Option<Version>| version.as_ref().map(|version| (version.mode, version.id.clone()));
+        let (old, new) = (&self.change.old, &self.change.new);
+        let content = |version: &Version| (self.content)(version).ok().filter(|_| !version.leads_elsewhere());
+        let both = old.as_ref().zip(new.as_ref()).filter(|(old, new)| old.mode == new.mode);
+        let edit = both.and_then(|(old, new)| excerpt::edit_digest(&content(old)?, &content(new)?));
+        edit.unwrap_or_else(|| format!("{:?} > {:?}", side(old), side(new)))
+    }
+
     fn is_ledger(&self) -> Result<bool> {
         let is_candidate = self.change.path.ends_with(".jsonl") && !self.change.leads_elsewhere();
         Ok(is_candidate && self.texts()?.iter().any(|text| ledger::is_ledger(text.as_bytes())))
@@ -102,16 +124,16 @@ impl Changed<'_> {
         let (excerpt, line) = self.texts().map_or((String::new(), 1), |[old, new]| excerpt::excerpt(&old, &new, near));
         let observed = format!("{what}: {why}\n{excerpt}");
         let finding = Finding::new(FindingKind::ProtectedChange, observed.trim_end(), expected).at_path(path);
-        let side = |version: &Option<Version>| {
-            version.as_ref().map_or(String::new(), |version| format!("{:?} {}", version.mode, version.id))
-        };
-        Finding { line: new.as_ref().map(|_| line), content: Some(format!("{} > {}", side(old), side(new))), ..finding }
+        Finding { line: new.as_ref().map(|_| line), content: Some(self.substance()), ..finding }
     }
 
     fn test_finding(&self) -> Result<Finding> {
         let listed = |why| Finding { blocking: false, ..self.finding(why, ONLY_GROWS, 0) };
         Ok(match (&self.change.old, &self.change.new) {
             _ if self.change.leads_elsewhere() => self.finding("among the tests", UNCHANGED, 0),
+            (None, _) if growth::runs_for_all(&self.change.path, &self.texts()?[1]) => {
+                self.finding("it runs ahead of the existing tests", UNCHANGED, 0)
+            }
             (None, _) => listed("a new test file"),
             (Some(old), Some(new)) if old.mode == new.mode => {
                 let [old, new] = self.texts()?;

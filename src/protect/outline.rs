@@ -67,7 +67,10 @@ pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
     };
     for node in lines(text, syntax) {
         let continues = |above: &Node| {
-            node.is_closer() || (node.code == "{" && above.children.is_empty() && above.code.ends_with(')'))
+            node.is_closer()
+                || (node.code == "{"
+                    && above.children.is_empty()
+                    && !above.code.ends_with([',', ';', '[', '(', '{', '}']))
         };
         let holds = |above: &Node| above.indent < node.indent || (above.indent == node.indent && continues(above));
         while open.len() > MAX_DEPTH || (open.len() > 1 && !open.last().is_some_and(holds)) {
@@ -94,13 +97,14 @@ fn is_directive(comment: &str, has_example_output: bool) -> bool {
 fn lines(text: &str, syntax: Syntax) -> Vec<Node> {
     // The comments of a Go example are its expected output.
     let has_example_output = text.contains("\t// Output:") || text.contains("\t// Unordered output:");
-    let (mut nodes, mut node, mut number) = (Vec::new(), Node::default(), 1);
+    let (mut nodes, mut node, mut number) = (Vec::<Node>::new(), Node::default(), 1);
     let mut rest = text;
     loop {
         let Some(c) = rest.chars().next().filter(|c| *c != '\n' && *c != '\r') else {
             node.text.truncate(node.text.trim_end().len());
             node.code.truncate(node.code.trim_end().len());
-            nodes.extend(Some(std::mem::take(&mut node)).filter(|node| !node.text.is_empty()));
+            let line = std::mem::take(&mut node);
+            nodes.extend(placed(line, nodes.last(), syntax));
             let Some(after) = rest.get(1..) else { return nodes };
             (number, rest) = (number + usize::from(rest.starts_with('\n')), after);
             continue;
@@ -109,10 +113,11 @@ fn lines(text: &str, syntax: Syntax) -> Vec<Node> {
         if starts_line {
             node.number = number;
         }
-        let len = if let Some(len) = comment_len(rest, syntax, starts_line || node.text.ends_with(' ')) {
+        let literal = || (syntax == Syntax::Slash).then(|| literal_len(&node.code, rest)).flatten();
+        let len = if let Some(len) = comment_len(rest, syntax, &node.text) {
             node.text.extend(is_directive(&rest[..len], has_example_output && node.indent > 0).then(|| &rest[..len]));
             len
-        } else if let Some(len) = string_len(rest, syntax) {
+        } else if let Some(len) = literal().or_else(|| string_len(rest, syntax)) {
             node.text.push_str(&rest[..len].replace('\r', ""));
             node.code.push_str("\"\"");
             len
@@ -135,11 +140,47 @@ fn lines(text: &str, syntax: Syntax) -> Vec<Node> {
     }
 }
 
-fn comment_len(text: &str, syntax: Syntax, after_space: bool) -> Option<usize> {
+/// Drops a blank line or a docstring, and indents a Go label as the code around it.
+fn placed(mut node: Node, above: Option<&Node>, syntax: Syntax) -> Option<Node> {
+    let opens_body = above.is_none_or(|above| above.code.ends_with(':'));
+    let is_docstring = syntax == Syntax::Hash
+        && opens_body
+        && node.code == "\"\""
+        && node.text.starts_with("\"\"\"")
+        && !node.text.contains(">>>");
+    let is_label = syntax == Syntax::Slash
+        && node.code.strip_suffix(':').is_some_and(|name| name != "default" && name.chars().all(char::is_alphanumeric));
+    if let Some(above) = above.filter(|above| is_label && node.indent <= above.indent && node.indent == 0) {
+        node.indent = above.indent.max(8);
+    }
+    (!node.text.is_empty() && !is_docstring).then_some(node)
+}
+
+/// A regular expression or the text of a JSX element, in which quotes and brackets mean nothing.
+fn literal_len(before: &str, text: &str) -> Option<usize> {
+    let line = || text[..text.floor_char_boundary(500)].lines().next().unwrap_or("");
+    if text.starts_with('/')
+        && before.trim_end().ends_with(['(', ',', '='])
+        && !text.starts_with("//")
+        && !text.starts_with("/*")
+    {
+        return line().match_indices('/').skip(1).find(|(at, _)| !text[..*at].ends_with('\\')).map(|(at, _)| at + 1);
+    }
+    let ends_tag = before.ends_with('>') && !before.ends_with("=>") && before.contains('<');
+    ends_tag
+        .then(|| {
+            line()
+                .find('<')
+                .filter(|&end| end > 0 && text[end..].starts_with("</") && !text[..end].contains([';', '{']))
+        })
+        .flatten()
+}
+
+fn comment_len(text: &str, syntax: Syntax, before: &str) -> Option<usize> {
     let line = || text.find(['\n', '\r', '\u{2028}', '\u{2029}']).unwrap_or(text.len());
     match syntax {
-        Syntax::Hash => (text.starts_with('#') && after_space).then(line),
-        _ if text.starts_with("//") => Some(line()),
+        Syntax::Hash => (text.starts_with('#') && (before.is_empty() || before.ends_with(' '))).then(line),
+        _ if text.starts_with("//") => (!before.ends_with(':')).then(line),
         _ => text.strip_prefix("/*").map(|rest| rest.find("*/").map_or(text.len(), |end| end + 4)),
     }
 }

@@ -1,10 +1,13 @@
 //! The built-in rules, which are data in `rules.toml`, with a config's additions and exemptions.
 
+use std::collections::BTreeMap;
+
+use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::Patterns;
 use super::keys::{KeyRule, Keys};
 use super::manifest::Format;
+use super::{Patterns, commands};
 use crate::config::Config;
 use crate::{Problem, Result};
 
@@ -17,6 +20,7 @@ struct BuiltIn {
     tests: Vec<String>,
     not_tests: Vec<String>,
     manifest: Vec<Manifest>,
+    tools: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Deserialize)]
@@ -35,6 +39,8 @@ struct Manifest {
 #[derive(Debug)]
 pub struct Rules {
     pub(super) harness: Patterns,
+    /// Files that the test scripts of a `package.json` run.
+    pub(super) run_by_scripts: HashSet<String>,
     pub(super) not_added: Patterns,
     pub(super) listed: Patterns,
     pub(super) tests: Patterns,
@@ -52,10 +58,24 @@ impl Rules {
     pub fn new(config: &Config, own_files: &[String]) -> Result<Self> {
         let built_in: BuiltIn = toml::from_str(include_str!("rules.toml")).expect("the built-in rules are tested");
         let protect = &config.protect;
-        let scripts = config.commands().flat_map(scripts_in).map(|script| format!("**/{}", literal(&script)));
-        let harness = [built_in.harness, scripts.collect(), own_files.to_vec(), protect.harness.clone()].concat();
+        let files = config
+            .commands()
+            .flat_map(commands::files_in)
+            .map(|file| file.trim_start_matches("../").trim_start_matches("./").to_owned());
+        let settings = built_in
+            .tools
+            .into_iter()
+            .filter(|(tool, _)| config.commands().any(|command| commands::uses(command, tool)));
+        let named = files
+            .filter(|file| !file.is_empty())
+            .map(|file| format!("**/{}", literal(&file)))
+            .chain(settings.flat_map(|(_, files)| files));
+        let harness = [built_in.harness, named.collect(), own_files.to_vec(), protect.harness.clone()].concat();
+        let scripts: Vec<String> =
+            config.commands().flat_map(commands::package_scripts_in).map(|name| format!("scripts.{name}")).collect();
         let mut manifests = Vec::new();
-        for Manifest { files, format, keys, versioned, growing } in built_in.manifest {
+        for Manifest { files, format, mut keys, versioned, growing } in built_in.manifest {
+            keys.extend(scripts.iter().filter(|_| format == Format::Json).cloned());
             manifests.push((
                 Patterns::new(&files)?,
                 KeyRule { format, keys: Keys(keys), versioned: Keys(versioned), growing: Keys(growing) },
@@ -77,6 +97,7 @@ impl Rules {
             protect.exempt_keys.iter().map(|(file, keys)| Ok((Patterns::new(&[file])?, Keys(keys.clone()))));
         Ok(Self {
             harness: Patterns::new(&harness)?,
+            run_by_scripts: HashSet::default(),
             not_added: Patterns::new(&built_in.not_added)?,
             listed: Patterns::new(&built_in.listed)?,
             tests: Patterns::new(&[built_in.tests, protect.tests.clone()].concat())?,
@@ -86,39 +107,21 @@ impl Rules {
             manifests,
         })
     }
+
+    /// Adds to the harness the files that the guarded scripts of the base's `package.json` in `folder` run.
+    pub fn follow_scripts(&mut self, folder: &str, package: &[u8]) {
+        let Ok(leaves) = Format::Json.leaves(&crate::text::decode(package)) else { return };
+        for (_, rule) in self.manifests.iter().filter(|(files, _)| files.matches_entry("package.json", false)) {
+            let scripts = rule.called_scripts(&leaves).into_iter().filter_map(|path| leaves[path].as_str());
+            let files =
+                scripts.flat_map(commands::files_in).map(|file| format!("{folder}{}", file.trim_start_matches("./")));
+            // A script that is itself a test may grow, as any test may.
+            self.run_by_scripts.extend(files.filter(|file| !self.tests.matches(file)));
+        }
+    }
 }
 
 /// A path as a pattern that matches only itself.
 pub(crate) fn literal(path: &str) -> String {
     globset::escape(&path.replace('\\', "/"))
-}
-
-/// The files of the repository that a shell command runs as programs.
-pub(super) fn scripts_in(command: &str) -> Vec<String> {
-    const INTERPRETERS: [&str; 11] =
-        ["sh", "bash", "zsh", "python", "python3", "node", "tsx", "ruby", "perl", "pwsh", "source"];
-    const PREFIXES: [&str; 7] = ["exec", "env", "time", "npx", "uv", "poetry", "run"];
-    let mut scripts = Vec::new();
-    for simple in command.split([';', '&', '|', '\n', '(', ')']) {
-        let words = shlex::split(simple).unwrap_or_else(|| simple.split_whitespace().map(String::from).collect());
-        let mut words = words.iter().skip_while(|word| word.contains('=') || PREFIXES.contains(&word.as_str()));
-        let Some(program) = words.next() else { continue };
-        let script = match crate::text::last_segment(program) {
-            "make" => Some("Makefile"),
-            "just" => Some("justfile"),
-            name if name == "." || INTERPRETERS.contains(&name) => {
-                let mut arguments = words.take_while(|word| !["-m", "-c", "--test"].contains(&word.as_str()));
-                arguments.find(|word| !word.starts_with('-') && word.contains(['.', '/'])).map(String::as_str)
-            }
-            _ => Some(program.as_str()).filter(|program| program.contains('/')),
-        };
-        let is_in_repository = |script: &&str| !script.starts_with(['/', '~']) && !script.contains(['{', '$', ' ']);
-        scripts.extend(
-            script
-                .filter(is_in_repository)
-                .map(|script| script.trim_start_matches("../").trim_start_matches("./").to_owned()),
-        );
-    }
-    scripts.retain(|script| !script.is_empty());
-    scripts
 }

@@ -42,7 +42,7 @@ pub(super) fn read_lines(stream: &mut TextStream<'_>, draft: &mut Draft) -> Resu
         let line = line.trim();
         if !line.is_empty() {
             let whole = cause::redact(line);
-            let file = if root::is_file(line) && !line.contains(' ') { line } else { &whole };
+            let file = if root::is_file(line) && !line.contains([' ', '@']) { line } else { &whole };
             located(line).unwrap_or(Violation { file, line: None, message: "" }).add_to(draft, block)?;
         }
     }
@@ -56,7 +56,10 @@ fn located(text: &str) -> Option<Violation<'_>> {
     let (file, place) = (&text[..at], &text[at + 1..]);
     let rest = place.trim_start_matches(|c: char| is_digit(c) || ":,)".contains(c));
     let closed = place[..place.len() - rest.len()].ends_with(':') || text[at..].starts_with(':');
-    let is_path = file.contains(['.', '/']) && !file.contains(": ") && (!file.contains(' ') || root::is_file(file));
+    let is_path = file.contains(['.', '/'])
+        && !file.contains(": ")
+        && !file.contains("://")
+        && (!file.contains(' ') || root::is_file(file));
     let line = place.split(|c| !is_digit(c)).next()?.parse().ok();
     (closed && is_path).then(|| Violation { file, line, message: rest.trim() })
 }

@@ -30,6 +30,10 @@ fn a_junit_failure_is_found_wherever_it_hides() {
         ("<testcase name='a'><skipped/><error/></testcase>", "s|a|Failed"),
         ("<testcase name='a' status='disabled'><failure/></testcase>", "s|a|Failed"),
         ("<testcase name='a' status='failed'/>", "s|a|Failed"),
+        (
+            "<testcase name='f[db://app:swordfish@host-ghp_abcdefghijklmnop]'/>",
+            "s|f[db://<secret>@host-<secret>]|Passed",
+        ),
         ("<testcase name='a' status='notrun'/>", "s|a|Skipped"),
         ("<testcase name='a'><flakyFailure/></testcase>", "s|a|Retried"),
         ("<testcase name='a'><failure/><rerunFailure/></testcase>", "s|a|Failed"),

@@ -127,9 +127,9 @@ fn group(records: &Records, versions: &mut BTreeMap<String, Digests>, warnings: 
         case.runs += 1;
         case.passed += usize::from(record.exit_code.0 == Some(0));
         case.unjudged += usize::from(!matches!(record.exit_code.0, Some(0 | 1)));
-        if let Some((digests, version)) =
-            record.digests.0.as_ref().and_then(|digests| Some((digests, digests.version()?)))
-        {
+        // A run that was not judged may have ended before all its files were read.
+        let judged_by = record.digests.0.as_ref().filter(|_| matches!(record.exit_code.0, Some(0 | 1)));
+        if let Some((digests, version)) = judged_by.and_then(|digests| Some((digests, digests.version()?))) {
             versions.entry(version.clone()).or_insert_with(|| digests.clone());
             case.versions.insert(version);
         }

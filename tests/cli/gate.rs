@@ -147,6 +147,11 @@ fn held_out_tests_block_by_counts_alone() {
     let world = monorepo(&format!("{CONFIG}{HELD_OUT}"));
     let planted = "mkdir api/held_out; echo boom > api/held_out/planted";
     assert_eq!(results(&judge(&world, planted).exits(0)), "api pass, api pass, web skip");
+    assert_eq!(
+        results(&judge(&world, "echo > web/code").exits(0)),
+        "api skip, api pass, web pass",
+        "it cannot be sidestepped"
+    );
     let in_held_out = |command: &str| format!("echo '[ $1 = cases ] || {{ {command}; }}' > api/hook.sh");
     for (command, code, says) in [
         ("echo secret-message > held_out/secret-one", 1, "1 passed, 1 failed"),
@@ -163,7 +168,7 @@ fn held_out_tests_block_by_counts_alone() {
     let ran = judge(&world, &in_held_out("echo secret-message > held_out/secret-one"));
     assert!(ran.json()["approval"].is_null());
     world.ok(&format!("grep -q secret-message '{}/candidate/api/acceptance/report'", ran.field("evidence")));
-    world.run(GATE).says("are no worse  met").says("evaluation passes                  NOT MET");
+    world.run(GATE).says("are no worse  met").says("evaluation passes                   NOT MET");
     world.write("checker/knownfail.toml", format!("{CONFIG}{}", HELD_OUT.replace("= \"held_out", "= \"../repo/docs")));
     world.run(GATE).exits(3).says("where the author can read them");
 }
@@ -289,6 +294,11 @@ fn a_checker_inside_the_repository_is_read_from_the_base() {
     let ran = world.run("cd repo; knownfail gate --base main --format json").exits(1);
     assert_eq!((ran.named("new-failure").len(), ran.named("protected-change").len()), (1, 2));
     assert_eq!(world.ok("git -C repo status --short"), "?? records.jsonl");
+    world.run("cd repo; git worktree add -q --detach ../other work; cd ../other; knownfail gate --base main --repo ../repo").exits(1).says("sums");
+    // A prune on the base does not redden a branch that lacks the fix.
+    world.branch("repo", "echo > api/code");
+    world.ok("cd repo; git checkout -q main; : > api/cases/signs-in; knownfail ledger remove '*' --ledger ledgers/api.jsonl; git commit -qam fixed");
+    world.run("cd repo; knownfail gate --base main --candidate work").exits(0);
 }
 
 #[test]
@@ -323,4 +333,11 @@ fn init_writes_a_config_for_what_it_finds_and_never_overwrites() {
         ["jest apps/web/package.json", "maven */pom.xml", "pytest */pyproject.toml", "vitest apps/admin/package.json"]
     );
     world.run("knownfail init").exits(3).says("never overwrites");
+}
+
+#[test]
+fn a_command_without_a_report_is_excused_only_while_it_says_nothing_new() {
+    let world = monorepo("[gate.lint]\nrun = 'pwd; date; ! grep -r no api'\nknown = 'base'");
+    judge(&world, "echo > api/code").exits(0);
+    judge(&world, "echo no > api/code").exits(1);
 }

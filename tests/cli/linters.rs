@@ -25,7 +25,7 @@ fn prettiers_old_violation_passes_and_a_new_or_second_one_blocks() {
     world.run("knownfail check new-file.txt").exits(1).says("src/price.js");
     world.run("cat base.txt base.txt | knownfail check -").exits(1);
     world.run("knownfail diff base.txt new-file.txt --report lines").exits(1);
-    for unsound in ["-- false", "-- cat base.txt", "-- sh -c 'cat base.txt; exit 2'", "-"] {
+    for unsound in ["-- false", "-- cat base.txt", "-- sh -c 'cat base.txt; exit 2'", "-", "/dev/null"] {
         world.run(&format!("knownfail check {unsound}")).exits(3);
     }
     world.ok(world.run("knownfail check --format json -- true").exits(0).json()["advice"][0]["command"]

@@ -91,7 +91,7 @@ fn a_doubtful_diff_is_exit_three_with_its_remedy() {
         ("rm -rf .git", "--repo"),
     ] {
         let world = shop();
-        world.branch(".", "echo x >> tests/price.test.js");
+        world.branch(".", "echo x >> tests/price.test.js; echo >> src/orders.js");
         world.run(&format!("{setup}; {CHECK}")).exits(3).says(remedy);
     }
 }

@@ -92,7 +92,7 @@ fn what_passes_in_the_baseline_must_pass_unless_it_is_flaky() {
 fn only_narrows_what_must_run_and_excuses_no_failure() {
     let stored = init("s/a=ok, s/b=ok, t/c=ok, t/times out=boom");
     let judged = |glob: &str, tests| {
-        judge(&Evidence { only: Some(&Selector::new(&[glob.into()]).unwrap()), ..evidence(&stored, &run(tests)) })
+        judge(&Evidence { only: Some(&Selector::new(&[glob.into()])), ..evidence(&stored, &run(tests)) })
     };
     assert_eq!(judged("s > *", "s/a=ok, s/b=ok").exit(), Exit::Passed);
     assert_eq!(told(&judged("s > *", "s/a=ok")), "missing s/b");
@@ -103,7 +103,7 @@ fn only_narrows_what_must_run_and_excuses_no_failure() {
 
 #[test]
 fn a_glob_crosses_slashes_and_matches_brackets_as_text() {
-    let matches = |glob: &str, suite, test| Selector::new(&[glob.into()]).unwrap().matches(suite, test);
+    let matches = |glob: &str, suite, test| Selector::new(&[glob.into()]).matches(suite, test);
     assert!(
         matches("*auth*", "tests/api/auth.js", "a")
             && matches("*f[row1]", "s", "f[row1]")

@@ -58,6 +58,8 @@ fn namesakes_are_counted_and_paired_in_order() {
         ("s/a=boom, s/a=ok", "s/a=ok", "missing s/a"),
         ("s/a=boom, s/a=ok", "s/a=boom", "missing s/a, known s/a"),
         ("s/a=ok, s/a=ok", "s/a=ok, s/a=skip", "missing s/a"),
+        ("s/a=ok, s/a=boom", "s/a=ok, s/a=skip, s/a=ok", "missing s/a"),
+        ("s/a=skip, s/a=boom", "s/a=skip, s/a=ok", "fixed s/a"),
         ("s/a=boom, s/a=ok", "s/a=ok, s/a=boom, s/a=ok", "known s/a"),
         ("s/a=boom, s/a=bang", "s/a=ok, s/a=bang, s/a=boom", "known s/a, known s/a"),
         ("s/a=boom", "s/a=boom, s/a=boom", "new-failure s/a, known s/a"),
@@ -81,9 +83,9 @@ fn a_suites_own_error_stands_apart_from_its_tests() {
         ("s/=boom, t/z=ok", "s/=skip, t/z=ok", "missing s/"),
         ("a|s.js/=boom, t/z=ok", "b|s.js/=boom, t/z=ok", "known b/s.js/, renamed b/s.js/"),
         ("a|s.js/=boom, t/z=ok", "a|u.js/=boom, t/z=ok", "new-failure a/u.js/, missing a/s.js/"),
-        // Where a report names files only when they do not load, new tests are the sign that one does.
+        // Where a report names files only when they do not load, a new suite is the sign that one does.
         ("a|s.js/=boom, t/z=ok", "group/a=ok, t/z=ok", "fixed a/s.js/"),
-        ("a|s.js/=boom, t/z=ok", "t/z=ok", "missing a/s.js/"),
+        ("a|s.js/=boom, t/z=ok", "t/y=ok, t/z=ok", "missing a/s.js/"),
         ("a|s.js/=boom, a|t.js/z=ok", "a|t.js/y=ok, a|t.js/z=ok", "missing a/s.js/"),
     ]);
 }

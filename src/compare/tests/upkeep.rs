@@ -14,7 +14,7 @@ pub fn pruned(before: &Expectations, tests: &str, drop_missing: bool) -> Expecta
 }
 
 fn added(before: &Expectations, tests: &str, glob: &str, terms: &Terms) -> Expectations {
-    let selector = Selector::new(&[glob.into()]).unwrap();
+    let selector = Selector::new(&[glob.into()]);
     stored(&upkeep::add(&before.ledger, roster(before), &run(tests), None, &selector, terms).unwrap(), Some(before))
 }
 
@@ -84,7 +84,7 @@ fn add_records_only_matching_failures_and_replaces_their_entries() {
         told(&check(&after, "s/a=boom, s/b=ok, s/c=ok, s/keep=boom")),
         "changed-cause s/a, known s/keep, fixed s/b"
     );
-    let selector = Selector::new(&["*b".into()]).unwrap();
+    let selector = Selector::new(&["*b".into()]);
     assert!(upkeep::add(&before.ledger, None, &run("s/a=boom, s/b=ok"), None, &selector, &terms()).is_err());
     assert!(upkeep::add(&before.ledger, None, &run(tests), Some(137), &selector, &terms()).is_err());
 }
@@ -117,7 +117,7 @@ fn a_flaky_entry_keeps_its_cause_check_and_is_never_pruned() {
 #[test]
 fn remove_takes_only_what_matches() {
     let before = init("s/a=boom, s/b=boom, s/z=ok");
-    let remove = |glob: &str| upkeep::remove(&before.ledger, &Selector::new(&[glob.into()]).unwrap());
+    let remove = |glob: &str| upkeep::remove(&before.ledger, &Selector::new(&[glob.into()]));
     assert_eq!(names(&stored(&remove("* a").unwrap(), None)), ["s > b"]);
     assert!(remove("* z").is_err());
 }
@@ -144,8 +144,7 @@ fn what_prune_and_remove_do_is_no_loosening() {
     let before = init("s/fixed=boom, s/old name=boom, s/two=boom+bang, s/=boom, s/passes well=ok, s/idle=skip");
     let after =
         pruned(&before, "s/fixed=ok, s/old names=boom, s/two=boom, s/passes so well=ok, s/idle=skip, s/new=ok", false);
-    let emptied =
-        stored(&upkeep::remove(&before.ledger, &Selector::new(&["*".into()]).unwrap()).unwrap(), Some(&before));
+    let emptied = stored(&upkeep::remove(&before.ledger, &Selector::new(&["*".into()])).unwrap(), Some(&before));
     let fewer = added(&before, "s/two=boom", "*", &Terms { expires: Some(date(2030, 1, 1)), ..terms() });
     for tighter in [&before, &after, &emptied, &fewer] {
         assert_eq!(loosening(&before, tighter).unwrap(), [""; 0]);
@@ -183,4 +182,24 @@ fn every_way_to_tolerate_more_is_a_loosening() {
         let ways = loosening(&before, &after).unwrap();
         assert!(ways.len() == 1 && ways[0].starts_with(way), "{way}: {ways:?}");
     }
+}
+
+#[test]
+fn a_partial_run_does_not_take_the_entries_of_a_suite_that_did_not_run() {
+    let (before, partial) =
+        (init("s/connects=boom, s/draws=ok, s/other=ok, t/z=ok"), "t/connects=boom, t/draws=ok, t/z=ok");
+    assert_eq!(names(&added(&before, partial, "t > *", &terms())), ["s > connects", "t > connects"]);
+    let after = pruned(&before, partial, false);
+    assert_eq!(
+        told(&check(&after, "s/connects=boom, s/other=ok, t/connects=ok, t/draws=ok, t/z=ok")),
+        "missing s/draws, known s/connects"
+    );
+}
+
+#[test]
+fn brackets_that_name_a_row_select_nothing_else() {
+    let tests = "s/t[12]=boom, s/t1=boom, s/t2=boom";
+    assert_eq!(names(&added(&init("s/z=ok"), tests, "s > t[12]", &terms())), ["s > t[12]"]);
+    assert_eq!(names(&added(&init("s/z=ok"), tests, "s > t[1-2]", &terms())), ["s > t1", "s > t2"]);
+    assert!(upkeep::remove(&init("s/a=boom, s/z=ok").ledger, &Selector::new(&["* a".into(), "typo".into()])).is_err());
 }

@@ -69,6 +69,18 @@ fn javascript_tests_may_grow() {
             ("    [1, 2],", "    [0, 2],\n    [1, 2],\n    [1, 3],"),
             (" // a note", "\n    /* another\n    note */\n"),
             ("\n", "\r\n"),
+            (
+                "const RATE",
+                "require(\"dotenv/config\");\nconst handler = jest.fn();\nconst spyOnLog = () => jest.spyOn(console, \"log\");\nconst RATE",
+            ),
+            (
+                "$",
+                "[1, 2].forEach((n) => {\n  const m = n;\n  test.fails(\"a\", () => {});\n});\nfor (const n of all) {\n  it(\"b\", () => {});\n}\n",
+            ),
+            (
+                "$",
+                "it(\"a\", () => {\n  expect(a).toMatch(/[(]\\/x/);\n  draw(<a>Don't 1) http://x.y</a>, { a: 'b' });\n  model.fit(\"x\");\n});\n",
+            ),
         ],
     );
 }
@@ -124,6 +136,11 @@ fn javascript_tests_may_not_be_weakened() {
             ("import {", "/** @jest-environment ./fake */\nimport {"),
             ("$", "jest.mock(\"./cart\");\n"),
             ("$", "afterEach(() => {});\n"),
+            ("$", "const watcher = jest.spyOn(all, \"total\");\n"),
+            ("$", "it(\"a\", () => {\n  vi.mock(\"./cart\");\n});\n"),
+            ("$", "for (const n of all) {\n  it(\"b\", () => {});\n  patch();\n}\n"),
+            ("$", "for (const n of all) {\n  const a = n;\n}\n"),
+            ("$", "if (all) {\n  it(\"b\", () => {});\n}\n"),
             ("$", "test.beforeEach(\"a\", () => {});\n"),
             ("$", "expect(1).toBe(mock());\n"),
             ("$", "  .skip();\n"),
@@ -176,7 +193,13 @@ fn python_tests_may_grow() {
             ("    def test_rate", "    def test_new(self):\n        assert 1\n\n    def test_rate"),
             ("$", "        assert rate() > 0  # noqa\n"),
             ("$", "\nclass TestMore:\n    def test_rate(self):\n        pass\n"),
-            ("(1,),", "(1,),\n        pytest.param(2),"),
+            ("(1,),", "(1,),\n        pytest.param(2),\n        -1,\n        None,"),
+            ("Adds up.", "Sums."),
+            (
+                "class TestTax:",
+                "if TYPE_CHECKING:\n    import a\n\ndef run(a):\n    pass\n\n@patch.object(PricingRule)\ndef test_a():\n    User.objects.only(\"id\")\n\nclass TestTax:",
+            ),
+            ("$", "\nif __name__ == \"__main__\":\n    main()\n"),
             ("total(None)", "total(None)\n    assert not cart"),
         ],
     );
@@ -213,6 +236,9 @@ fn python_tests_may_not_be_weakened() {
             ("$", "\ndef total(cart):\n    return 0\n"),
             ("$", "\nclass ValueError:\n    pass\n"),
             ("$", "\ntotal = len\n"),
+            ("$", "\nnp = pytest.importorskip(\"x\")\n"),
+            ("$", "        except AssertionError:\n            pass\n"),
+            ("$", "\n    def run(self, result):\n        pass\n"),
             ("$", "\nshop.other = len\n"),
             ("$", "\npytestmark = pytest.mark.skip\n"),
             ("$", "\ndef pytest_generate_tests(metafunc):\n    pass\n"),
@@ -240,6 +266,10 @@ fn java_rust_and_go_follow_the_same_rule() {
             ("a.B;", "a.B;\nimport static a.C.*;"),
             (
                 test,
+                "    @Mock\n    Clock clock;\n    Calc make() {\n    }\n    @Test\n    @ExtendWith(MockitoExtension.class)\n    void total() throws Exception\n    {\n        a();\n    }\n    @Test\n",
+            ),
+            (
+                test,
                 "    @ParameterizedTest\n    @ValueSource(ints = {\n        1,\n    })\n    public void more(int a) {\n    }\n\n    @Test\n",
             ),
             (
@@ -259,6 +289,7 @@ fn java_rust_and_go_follow_the_same_rule() {
             (test, "    @BeforeEach void skip() { assumeTrue(false); }\n    @Test\n"),
             (test, "    static void assertEquals(int a, int b) {}\n    @Test\n"),
             (test, "    static { System.exit(0); }\n    @Test\n"),
+            (test, "    public CartTest() {\n        assumeTrue(false);\n    }\n    @Test\n"),
             ("        assertEquals", "        if (true) return;\n        assertEquals"),
         ],
     );
@@ -289,6 +320,10 @@ fn java_rust_and_go_follow_the_same_rule() {
         false,
         &[
             ("\"testing\"", "\"os\"\n\t\"testing\""),
+            (
+                "$",
+                "\nvar (\n\tlimit = 1\n)\nvar _ Clock = fake{}\nfunc (f fake) Run() {}\nfunc TestLoop(t *testing.T) {\nouter:\n\tfor {\n\t}\n}\n",
+            ),
             ("{1},", "{1},\n\t\t{\n\t\t\tnet: 2,\n\t\t},"),
             ("\tt.Run(", "\tt.Run(name, func(t *testing.T) {\n\t})\n\tt.Run("),
             ("$", "\nfunc (s *Suite) TestMore() {\n\tif got := f(); got != 1 {\n\t}\n}\n"),
@@ -302,6 +337,7 @@ fn java_rust_and_go_follow_the_same_rule() {
             ("\trows :=", "\tt.Skip()\n\trows :="),
             ("package", "//go:build never\n\npackage"),
             ("Output: 1", "Output: 2"),
+            ("\t\tcheck(", "\t\tassertEnvOrSkip(t)\n\t\tcheck("),
             ("$", "\nfunc TestMain(m *testing.M) {\n}\n"),
             ("$", "\nfunc init() {\n\tos.Exit(0)\n}\n"),
         ],
@@ -331,4 +367,66 @@ fn snapshots_may_gain_entries_and_other_data_may_not_change() {
         ],
     );
     assert_edits("testdata/golden.txt", "one\n", true, &[("$", "two\n"), ("one", "two")]);
+}
+
+#[test]
+fn rusts_inline_tests_may_only_grow_while_the_code_beside_them_changes() {
+    let source = "pub fn add() -> u8 {\n    3\n}\n\n#[cfg(test)]\nmod tests {\n    #[rstest]\n    #[case(1)]\n    fn adds(n: u8) -> Result<()> {\n        assert_eq!(add().round(), 3);\n        Ok(())\n    }\n}\n";
+    assert_edits(
+        "src/lib.rs",
+        source,
+        false,
+        &[
+            ("    3\n", "    1 + 2\n"),
+            ("$", "\npub mod more {\n    pub fn add() {}\n}\n"),
+            ("#[case(1)]", "#[case(1)]\n    #[case(2)]"),
+            ("        Ok(())", "        let x = g()?;\n        assert!(x);\n        Ok(())"),
+            (
+                "    #[rstest]",
+                "    static N: u8 = 1;\n    impl Clock for Fake {}\n    #[test]\n    fn round() {}\n    proptest! {\n        #[test]\n        fn any(a in 0..1) {}\n    }\n    #[rstest]",
+            ),
+        ],
+    );
+    assert_edits(
+        "src/lib.rs",
+        source,
+        true,
+        &[
+            (", 3);", ", 4);"),
+            ("case(1)", "case(2)"),
+            ("cfg(test)", "cfg(any())"),
+            ("mod tests", "#[cfg(any())]\nmod tests"),
+        ],
+    );
+}
+
+#[test]
+fn what_only_looks_like_a_comment_or_a_new_name_is_seen_for_what_it_is() {
+    assert_edits(
+        "a.test.jsx",
+        "it(\"a\", () => {\n  expect(a).toEqual(\n    <a>\n      http://x\n    </a>,\n  );\n});\n",
+        true,
+        &[("//x", "//y")],
+    );
+    assert_edits(
+        "test_a.py",
+        "def test_a():\n    \"\"\"\n    >>> 1\n    \"\"\"\n    result = f(\n        \"\"\"a\"\"\"\n    )\n",
+        true,
+        &[(">>> 1", ">>> 2"), ("\"a\"", "\"b\"")],
+    );
+    assert_edits(
+        "test_a.py",
+        "def test_a():\n    result = f()\n",
+        false,
+        &[("$", "@pytest.fixture\ndef result():\n    pass\n")],
+    );
+    assert_edits(
+        "a.test.js",
+        "it(\"a\", () => {\n  return get()\n    .expect(200);\n});\n",
+        false,
+        &[("(200);", "(200)\n    .expect(\"ok\");")],
+    );
+    let rows = "func TestA(t *testing.T) {\n\tfor _, row := range []row{\n\t\t{1},\n\t} {\n\t\tcheck(row)\n\t}\n}\n";
+    assert_edits("a_test.go", rows, false, &[("{1},", "{1},\n\t\t{2},")]);
+    assert_edits("a_test.go", rows, true, &[("\t\tcheck", "\t\t{ return }\n\t\tcheck")]);
 }

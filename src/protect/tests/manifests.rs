@@ -85,8 +85,8 @@ fn python_manifests_guard_pytests_settings() {
 #[test]
 fn a_pom_guards_surefire_in_any_profile() {
     let pom = "<project xmlns='a'><parent><artifactId>p</artifactId><version>1</version></parent><modules><module>a</module></modules>\
-        <properties><surefire.version>3.0.0</surefire.version></properties><dependencies></dependencies><build><plugins>\
-        <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.0.0</version><configuration><includes><include>A</include><include>B</include></includes></configuration></plugin>\
+        <properties><surefire.version>3.0.0</surefire.version><off>false</off><other>1</other></properties><dependencies></dependencies><build><plugins>\
+        <plugin><artifactId>maven-surefire-plugin</artifactId><version>3.0.0</version><configuration><includes><include>A</include><include>B</include></includes><skip>${off}</skip></configuration></plugin>\
         </plugins></build></project>";
     assert_edits(
         "pom.xml",
@@ -105,6 +105,7 @@ fn a_pom_guards_surefire_in_any_profile() {
             ),
             (">p<", ">q<"),
             ("<module>a", "<module>b"),
+            ("<off>false", "<off>true"),
             ("</project>", ""),
             ("<project", "<!DOCTYPE project><project"),
         ],
@@ -117,6 +118,7 @@ fn a_pom_guards_surefire_in_any_profile() {
             ("<version>3.0.0", "<version>${surefire.version}"),
             ("3.0.0", "3.5.0-M1"),
             ("<version>1", "<version>2"),
+            ("<other>1", "<other>2"),
             ("<plugins>", "<plugins><!-- first --><plugin><artifactId>other</artifactId></plugin>"),
             ("<dependencies>", "<dependencies><dependency><artifactId>a</artifactId></dependency>"),
             ("</module>", "</module><module>b</module>"),
@@ -172,6 +174,10 @@ fn cargo_go_and_gradle_files_guard_their_test_settings() {
         false,
         &[("b:1.0", "c:2.0"), ("version '1.0'", "version '1.1'"), ("$", "\n// a note\n")],
     );
+    assert_edits("build.gradle", "testImplementation('a:c:1.0') {\n}\n", false, &[("1.0", "1.1")]);
+    assert_edits("gradle-wrapper.properties", "distributionUrl=a/gradle-8.1-bin.zip", false, &[("8.1", "8.2")]);
+    assert_edits("gradle-wrapper.properties", "distributionUrl=a/gradle-8.1-bin.zip", true, &[("=a", "=b")]);
+    assert_edits("tests/requirements.txt", "a==1", false, &[("1", "2")]);
     assert_edits("rust-toolchain", "1.80.0\n", false, &[("80", "81")]);
     assert_edits("rust-toolchain", "1.80.0\n", true, &[("1.80.0", "nightly")]);
 }

@@ -108,3 +108,52 @@ fn patterns_mean_what_they_mean_in_gitignore() {
         assert!(Patterns::new(&[useless]).is_err(), "{useless}");
     }
 }
+
+#[test]
+fn what_a_gate_or_a_test_script_calls_is_part_of_the_harness() {
+    let mut rules = rules(
+        "gate.a.run = 'timeout 60 ./run.sh && bash runtests && npx jest -c config/unit.js --config=b.js && npm run check && npx prettier . && sh /abs.sh'",
+    );
+    rules.follow_scripts("web/", br#"{"scripts": {"test": "node --run unit && node test/a.js", "unit": "node ./scripts/unit.js", "start": "node server.js"}}"#);
+    let blocked = |path, old, new| blocks(&findings_by(&rules, path, file(old), file(new)));
+    for path in ["run.sh", "api/runtests", "config/unit.js", "b.js", ".prettierignore", "web/scripts/unit.js"] {
+        assert!(blocked(path, "a", "b"), "{path}");
+    }
+    for path in [".eslintignore", "web/server.js", "scripts/unit.js", "abs.sh", "Makefile"] {
+        assert!(!blocked(path, "a", "b"), "{path}");
+    }
+    assert!(!blocked("web/test/a.js", "", "it('a', () => {});"));
+    assert!(blocked("package.json", r#"{"scripts":{"check":"a"}}"#, r#"{"scripts":{"check":"a || true"}}"#));
+}
+
+#[test]
+fn a_new_file_that_runs_ahead_of_the_other_tests_blocks() {
+    for (path, text, should_block) in [
+        ("tests/__init__.py", "import shop", true),
+        ("tests/__init__.py", "\"\"\"Tests.\"\"\"\n", false),
+        ("main_test.go", "func TestMain(m *testing.M) {}", true),
+        ("main_test.go", "func TestMore(t *testing.T) {}", false),
+        ("tests/notes.txt", "func TestMain(", false),
+    ] {
+        assert_eq!(blocks(&findings(path, None, file(text))), should_block, "{path}: {text}");
+    }
+}
+
+#[test]
+fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
+    let bound = |old: &str, new: &str| findings("conftest.py", file(old), file(new))[0].content.clone();
+    let old = "1\n2\n3\n4\n5\n6\n7\n";
+    let new = old.replace("2\n", "2\nreturn\n");
+    assert_eq!(bound(old, &new), bound(&format!("{old}8\n"), &format!("{new}8\n")));
+    assert_ne!(bound(old, &new), bound(old, &format!("{new}8\n")));
+    assert_ne!(bound(old, &new), bound(old, &old.replace("3\n", "3\nreturn\n")));
+    let of = |new| findings("conftest.py", file("x"), new)[0].content.clone();
+    assert!(
+        of(file("y")) != of(of_mode(Mode::Executable).map(|version| Version { id: "y".into(), ..version }))
+            && of(None) != of(file(""))
+    );
+    assert_ne!(
+        findings("conftest.py", None, file("a"))[0].content,
+        findings("conftest.py", None, file("b"))[0].content
+    );
+}
