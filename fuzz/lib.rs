@@ -22,7 +22,8 @@ pub fn exercise(bytes: &[u8], kind: Option<ReportKind>) {
     }
     let Ok(edit) = upkeep::init(old.clone(), &Terms::default(), None, true) else { return };
     let roster = edit.roster.as_ref().map(|run| ("roster", Roster::text_of(run).into_bytes()));
-    let stored = Expectations::parse(("ledger", edit.ledger.to_text().as_bytes()), roster).expect("what is written can be read");
+    let stored =
+        Expectations::parse(("ledger", edit.ledger.to_text().as_bytes()), roster).expect("what is written can be read");
     let roster = stored.roster.as_ref().map(Roster::run);
     let verdict = compare::judge(&Evidence { roster, ..Evidence::new(&old, &stored.ledger) });
     assert_eq!(verdict.exit(), Exit::Passed, "a run passes against its own ledger");

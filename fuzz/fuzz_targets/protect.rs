@@ -7,8 +7,18 @@ use knownfail::config::Config;
 use knownfail::model::{Change, Mode, Version};
 use knownfail::protect::Rules;
 
-const PATHS: [&str; 10] =
-    ["a.test.js", "test_a.py", "tests/a.rs", "a_test.go", "a.snap", "package.json", "pom.xml", "setup.cfg", "go.mod", "build.gradle"];
+const PATHS: [&str; 10] = [
+    "a.test.js",
+    "test_a.py",
+    "tests/a.rs",
+    "a_test.go",
+    "a.snap",
+    "package.json",
+    "pom.xml",
+    "setup.cfg",
+    "go.mod",
+    "build.gradle",
+];
 static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::new(&Config::default(), &[]).unwrap());
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

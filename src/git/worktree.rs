@@ -74,6 +74,9 @@ impl Repo {
     pub fn require_clean(&self) -> Result<()> {
         let Some(folder) = self.folder() else { return Ok(()) };
         let changed = self.first_uncommitted(folder).map_err(|error| {
+            if error.class() == git2::ErrorClass::Odb {
+                return self.unreadable(&error);
+            }
             Problem::new(
                 format!("cannot tell whether there are uncommitted changes: {}", error.message()),
                 "Pass --candidate HEAD to judge the commit as it is.",
