@@ -220,3 +220,13 @@ impl Config {
         self.setup.iter().chain(of_gates).map(String::as_str)
     }
 }
+
+/// The paths that a command names under `{checker}`. They may hold `{dir}`.
+pub(crate) fn checker_paths(command: &str) -> Vec<String> {
+    let path = |rest: &str| {
+        let path = rest.trim_start_matches(['"', '\'']).strip_prefix('/')?;
+        let end = path.find(|c: char| c.is_whitespace() || "\"';&|<>()*?$:,".contains(c)).unwrap_or(path.len());
+        Some(path[..end].to_owned()).filter(|path| !path.is_empty())
+    };
+    command.split("{checker}").skip(1).filter_map(path).collect()
+}

@@ -100,7 +100,7 @@ impl Pinned {
         let (no_config, mut own_files) = (Config::default(), Vec::new());
         if let Some(located) = located {
             let ledgers = located.config.gates.iter().filter_map(|(_, gate)| gate.ledger.as_ref());
-            let named = located.config.commands().flat_map(crate::gate::checker_paths);
+            let named = located.config.commands().flat_map(config::checker_paths);
             let files =
                 ledgers.cloned().chain(named).map(|path| located.folder().join(path)).chain([located.path.clone()]);
             let inside = files.filter_map(|file| self.holds(&file)).filter(|path| !path.is_empty());

@@ -15,12 +15,12 @@ pub use trust::Trust;
 pub(crate) use trust::read_from;
 
 use crate::compare::{self, Evidence, Selector};
-use crate::ledger::{Expectations, Roster, RosterUse};
+use crate::ledger::{self, Expectations, Roster, RosterUse};
 use crate::model::{Advice, Draft, Finding, FindingKind, ReportKind, Rooting, Run, Verdict};
 use crate::problem::IoContext;
 use crate::record::Digests;
 use crate::store::{self, LedgerFiles, Reports};
-use crate::text::{self, counted, shell_word};
+use crate::text::{counted, shell_word};
 use crate::{Problem, Result, digest, exec, parallel};
 use trust::Trusted;
 
@@ -273,12 +273,8 @@ pub(crate) fn tampering(path: &Path) -> Finding {
 }
 
 fn read_required(file: &Path) -> Result<Vec<String>> {
-    let bytes = store::read(file)?;
-    let names: Vec<String> = text::listed_lines(&text::decode(&bytes)).map(|(_, line)| line.into()).collect();
-    if names.is_empty() {
-        return Err(Problem::new("the list names no test", "Write one `suite > test` on each line.").at(file.display()));
-    }
-    Ok(names)
+    let lines = ledger::listed_lines(&store::read(file)?).map_err(|problem| problem.at(file.display()))?;
+    Ok(lines.into_iter().map(|(_, line)| line).collect())
 }
 
 fn sound_baseline(gathered: Gathered, known: Vec<&str>) -> Result<Run> {

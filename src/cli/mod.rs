@@ -79,6 +79,12 @@ impl Command {
 
 /// Runs the program. `arguments` begin with its name.
 pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    // A bug in this program is one more reason not to judge, and scripts expect that as exit 3.
+    let report = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        report(panic);
+        std::process::exit(Exit::Unjudged as i32);
+    }));
     let exit = match Arguments::try_parse_from(&arguments) {
         Ok(Arguments { command, format, all }) => {
             let output = Output::new(format, all);

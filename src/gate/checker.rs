@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use jiff::civil::Date;
 
 use super::plan::{Step, Task};
-use super::template::checker_paths;
+use crate::config::checker_paths;
 use crate::ledger::Expectations;
 use crate::model::LedgerSource;
 use crate::paths::{Located, Pinned};

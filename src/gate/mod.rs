@@ -17,7 +17,6 @@ use std::path::PathBuf;
 use jiff::Timestamp;
 
 pub use starter::write_starter_config;
-pub(crate) use template::checker_paths;
 
 use crate::config;
 use crate::model::{GateResult, Severity, Verdict};

@@ -46,9 +46,7 @@ impl Repo {
     /// When a name is unknown or ambiguous, or the history is cut, grafted or unrelated.
     pub fn span(&self, base: &str, candidate: &str) -> Result<Span> {
         let grafts = self.git.commondir().join("info/grafts");
-        if crate::store::read_if_there(&grafts)?
-            .is_some_and(|bytes| crate::text::listed_lines(&crate::text::decode(&bytes)).next().is_some())
-        {
+        if crate::store::read_if_there(&grafts)?.is_some_and(|bytes| !bytes.trim_ascii().is_empty()) {
             let remedy = format!("Remove them: rm {}", shell_word(&grafts.to_string_lossy()));
             return Err(
                 Problem::new("grafts rewrite the history, so no diff can be trusted", remedy).at(grafts.display())

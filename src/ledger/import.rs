@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::{Entry, Terms};
 use crate::model::{Outcome, Test, root};
-use crate::{Problem, Result, text};
+use crate::{Problem, Result, cause, text};
 
 /// Stand in place of a test's name, for a suite that cannot load.
 const WHOLE_SUITE_MARKS: [&str; 3] = ["(スイートが実行できない)", "（スイートが実行できない）", "(suite cannot load)"];
@@ -14,13 +14,10 @@ const WHOLE_SUITE_MARKS: [&str; 3] = ["(スイートが実行できない)", "�
 /// # Errors
 /// When a line has another form, or the list has none.
 pub fn parse_list(bytes: &[u8], terms: &Terms) -> Result<Vec<Entry>> {
-    let (list, terms) = (text::decode(bytes), Terms { any_cause: true, ..terms.clone() });
+    let (list, terms) = (listed_lines(bytes)?, Terms { any_cause: true, ..terms.clone() });
     let mut entries = Vec::new();
     let mut seen: HashMap<(String, &str), u32> = HashMap::default();
-    for (number, line) in text::listed_lines(&list) {
-        if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
-            return Err(Problem::new(format!("line {number} is not UTF-8"), "Save the list as UTF-8."));
-        }
+    for (number, line) in &list {
         let spaced = line.match_indices('>').find(|(at, _)| line[..*at].ends_with(char::is_whitespace));
         let parts = spaced.map(|(at, _)| (line[..at].trim_end(), line[at + 1..].trim_start()));
         let Some((file, name)) = parts.filter(|(_, name)| !name.is_empty()) else {
@@ -45,8 +42,22 @@ pub fn parse_list(bytes: &[u8], terms: &Terms) -> Result<Vec<Entry>> {
             entries.push(Entry::new(&test, (nth > 1).then_some(nth), &terms));
         }
     }
-    if entries.is_empty() {
+    Ok(entries)
+}
+
+/// The numbered lines of a list that people type or paste: no blank lines, `#` comments or colour codes.
+pub(crate) fn listed_lines(bytes: &[u8]) -> Result<Vec<(usize, String)>> {
+    let list = text::decode(bytes).replace("\r\n", "\n");
+    let mut lines = Vec::new();
+    for (number, line) in (1..).zip(list.split(['\n', '\r'])).filter(|(_, line)| !line.trim_start().starts_with('#')) {
+        if line.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            return Err(Problem::new(format!("line {number} is not UTF-8"), "Save the list as UTF-8."));
+        }
+        let line = if line.contains('\x1b') { cause::plain(line) } else { line.into() };
+        lines.extend(Some(line.trim()).filter(|line| !line.is_empty()).map(|line| (number, line.to_owned())));
+    }
+    if lines.is_empty() {
         return Err(Problem::new("the list names no test", "Write one `file > full test name` on each line."));
     }
-    Ok(entries)
+    Ok(lines)
 }

@@ -10,6 +10,7 @@ use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use format::{is_ledger, kind_of};
+pub(crate) use import::listed_lines;
 pub use import::parse_list;
 pub use roster::Roster;
 

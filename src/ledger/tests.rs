@@ -84,7 +84,7 @@ fn a_ledger_without_a_roster_ignores_one_beside_it() {
 
 #[test]
 fn a_list_is_read_as_people_type_it() {
-    let list = "\u{feff}# credentials\r\n\r\n .\\tests\\a.test.js  >  Auth a > b #1 \r\nb.js > (スイートが実行できない)\r\nb.js > (suite cannot load)\nc.js > x\nc.js > x";
+    let list = "\u{feff}# credentials\r\n\r\n .\\tests\\a.test.js  >  Auth a > b #1 \r\nb.js > (スイートが実行できない)\r\nb.js > (suite cannot load)\rc.js > x\n\x1b[32mc.js > x\x1b[0m";
     let entries = parse_list(list.as_bytes(), &terms()).unwrap();
     let read: Vec<_> = entries.iter().map(|entry| (entry.key(), entry.any_cause)).collect();
     let keys = [

@@ -21,7 +21,10 @@ pub(super) fn set(text: &mut String, mut escaped: &str) {
         text.push_str(&escaped[..at]);
         let rest = &escaped[at + 1..];
         escaped = match rest.bytes().take(12).position(|byte| byte == b';') {
-            _ if escaped.as_bytes()[at] == b'\r' => rest,
+            _ if escaped.as_bytes()[at] == b'\r' => {
+                text.push('\n');
+                rest.strip_prefix('\n').unwrap_or(rest)
+            }
             Some(end) if !rest[..end].contains('&') => {
                 push_reference(&rest[..end], text);
                 &rest[end + 1..]
