@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Ran, Side, copy_all};
+use super::bench::{Bench, Side};
 use super::checker::{Checker, fingerprint};
 use super::plan::Task;
+use super::ran::Ran;
 use crate::model::Run;
 use crate::problem::IoContext;
 use crate::{Problem, Result, check, digest, store};
@@ -50,7 +51,7 @@ pub(super) fn obtain(bench: &mut Bench<'_>, checker: &Checker, task: &Task<'_>) 
         .and_then(|bytes| serde_json::from_slice::<Receipt>(&bytes).ok());
     if let Some(receipt) = receipt.filter(|receipt| fingerprint(&entry.join("report")).as_ref() == Ok(&receipt.report))
     {
-        copy_all(&entry, &evidence)?;
+        store::copy_all(&entry, &evidence)?;
         if let Ok(base) = examine(
             Ran { exit: Some(receipt.exit), seconds: 0.0, root: receipt.root, evidence: evidence.clone() },
             checker,
@@ -68,7 +69,7 @@ pub(super) fn obtain(bench: &mut Bench<'_>, checker: &Checker, task: &Task<'_>) 
     if let Ok(BaseRun { ran: ran @ Ran { exit: Some(exit), .. }, .. }) = &base {
         let cache = bench.state.join("cache");
         let staged = tempfile::Builder::new().prefix("new-").tempdir_in(&cache).or_cannot("write in it", &cache)?;
-        copy_all(&ran.evidence, staged.path())?;
+        store::copy_all(&ran.evidence, staged.path())?;
         let receipt = Receipt { exit: *exit, root: ran.root.clone(), report: fingerprint(&ran.report())? };
         store::write(&staged.path().join("receipt.json"), serde_json::to_vec(&receipt).unwrap_or_default())?;
         // If another call got there first, its entry serves as well.

@@ -1,25 +1,25 @@
 //! Fresh checkouts, the commands that run in them, and the evidence that those leave.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 use tempfile::TempDir;
 
-use super::checker::HeldOut;
+use super::held_out::{HeldOut, clear, copy_in};
 use super::plan::{Task, is_inside};
+use super::ran::{Attempt, Ran, tail};
 use super::{Progress, template};
 use crate::exec::Job;
 use crate::git::{Oid, Unfilled};
-use crate::model::{ReportKind, Rooting, Run};
+use crate::model::ReportKind;
 use crate::paths::{Located, Pinned};
 use crate::problem::IoContext;
 use crate::protect::Patterns;
 use crate::store::{self, Reports};
-use crate::{Problem, Result, cause, digest, text};
+use crate::{Problem, Result, digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Side {
@@ -37,81 +37,6 @@ impl Side {
             Self::Checker => "checker",
         }
     }
-}
-
-/// What one command left.
-#[derive(Clone, Debug)]
-pub(super) struct Ran {
-    /// `None` if its time ran out.
-    pub exit: Option<i32>,
-    pub seconds: f64,
-    /// The folder that it ran in, as reports spell it.
-    pub root: String,
-    /// The folder in the evidence that holds its `log` and `report`.
-    pub evidence: PathBuf,
-}
-
-/// A command's result, or why it could not run. The outer error of a `Result<Attempt>` ends the whole call.
-pub(super) type Attempt = Result<Ran>;
-
-impl Ran {
-    pub fn report(&self) -> PathBuf {
-        self.evidence.join("report")
-    }
-
-    pub fn read(&self, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
-        // A linter names so few files that lining them up could take one for its namesake.
-        let known = if kind == ReportKind::Tests { known } else { Vec::new() };
-        let (draft, _) = Reports { kind: Some(kind), ..Reports::new(&[self.report()]) }.read();
-        draft.finish(&Rooting { given: None, current: Some(&self.root), known })
-    }
-
-    /// Whether it ended as `other` did, and printed no line that `other` did not.
-    pub fn repeats(&self, other: &Self) -> bool {
-        let lines = |ran: &Self| {
-            store::read(&ran.evidence.join("log"))
-                .map(|log| cause::masked_lines(&text::decode(&log)).collect::<Vec<_>>())
-        };
-        let (Ok(own), Ok(others)) = (lines(self), lines(other)) else { return false };
-        let mut unused: foldhash::HashMap<String, isize> = foldhash::HashMap::default();
-        others.into_iter().for_each(|line| *unused.entry(line).or_default() += 1);
-        own.into_iter().for_each(|line| *unused.entry(line).or_default() -= 1);
-        self.exit == other.exit && unused.values().all(|left| *left >= 0)
-    }
-
-    pub fn log_tail(&self) -> String {
-        tail(&self.evidence.join("log"))
-    }
-}
-
-/// The last lines of a log, without colour or secrets.
-fn tail(log: &Path) -> String {
-    let mut bytes = Vec::new();
-    if let Ok(mut file) = fs::File::open(log) {
-        _ = file.seek(SeekFrom::End(-4096));
-        _ = file.take(4096).read_to_end(&mut bytes);
-    }
-    let text = text::decode(&bytes);
-    // The first line of a longer log is cut, perhaps through a secret.
-    let lines: Vec<&str> =
-        text.lines().skip(usize::from(bytes.len() == 4096)).filter(|line| !line.trim().is_empty()).collect();
-    let shown = lines[lines.len().saturating_sub(12)..].iter();
-    shown
-        .map(|line| text::shorten(&cause::redact(&cause::plain(line)), 300).into_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-pub(super) fn copy_all(from: &Path, to: &Path) -> Result<()> {
-    for file in if from.exists() { store::files_under(from, usize::MAX)? } else { Vec::new() } {
-        copy(&file, &file.strip_prefix(from).ok().filter(|name| *name != "").map_or(to.into(), |name| to.join(name)))?;
-    }
-    Ok(())
-}
-
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    to.parent().map_or(Ok(()), store::create_folder)?;
-    fs::copy(from, to).map(drop).or_cannot("write it", to)
 }
 
 /// The cache and the evidence stay out of the repository under test, where a candidate could supply them.
@@ -299,7 +224,7 @@ impl<'a> Bench<'a> {
             clear(&folder, &held_out.place)?;
         }
         let ran = Ran { exit, seconds, root: store::as_root(&folder), evidence };
-        copy_all(&report, &ran.report())?;
+        store::copy_all(&report, &ran.report())?;
         for (number, file) in chosen.fresh_files().iter().enumerate() {
             // The format is told from the content; the ending only lets a search of the folder find it.
             let ending = match gate.kind() {
@@ -307,36 +232,11 @@ impl<'a> Bench<'a> {
                 Some(ReportKind::Sarif) => "sarif",
                 _ => "xml",
             };
-            copy(
+            store::copy(
                 file,
                 &ran.report().join(format!("{number}-{}.{ending}", file.file_stem().unwrap_or_default().display())),
             )?;
         }
         Ok(Ok(ran))
     }
-}
-
-/// Removes what is at `place`, and any link on the way to it, which could lead the files elsewhere.
-fn clear(folder: &Path, place: &Path) -> Result<()> {
-    let mut path = folder.to_owned();
-    for (depth, part) in (1..).zip(place) {
-        path.push(part);
-        match path.symlink_metadata() {
-            Ok(found) if !found.is_dir() => fs::remove_file(&path).or_cannot("remove it", &path)?,
-            Ok(_) if depth == place.iter().count() => fs::remove_dir_all(&path).or_cannot("remove it", &path)?,
-            _ => {}
-        }
-    }
-    Ok(())
-}
-
-fn copy_in(held_out: &HeldOut, folder: &Path) -> Result<()> {
-    clear(folder, &held_out.place)?;
-    held_out.files.iter().try_for_each(|(name, bytes, permissions)| {
-        let target = folder.join(name);
-        store::write(&target, bytes)
-            .and_then(|()| fs::set_permissions(&target, permissions.clone()).or_cannot("write it", &target))
-            // The file's name is as secret as its content.
-            .map_err(|problem| Problem::new("cannot copy the held-out files in", problem.remedy))
-    })
 }

@@ -1,11 +1,11 @@
 //! The checker's files: loaded before anything runs, and looked at again afterwards.
 
 use std::collections::BTreeMap;
-use std::fs::Permissions;
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
+use super::held_out::HeldOut;
 use super::plan::{Step, Task};
 use crate::config::checker_paths;
 use crate::ledger::Expectations;
@@ -15,13 +15,6 @@ use crate::problem::IoContext;
 use crate::record::Digests;
 use crate::store::{self, LedgerFiles};
 use crate::{Problem, Result, check, digest};
-
-/// Held-out files, each with its path in the subproject.
-pub(super) struct HeldOut {
-    /// The folder or file that they replace in the subproject.
-    pub place: PathBuf,
-    pub files: Vec<(PathBuf, Vec<u8>, Permissions)>,
-}
 
 pub(super) struct LoadedLedger {
     pub files: LedgerFiles,

@@ -7,8 +7,11 @@
 mod base;
 mod bench;
 mod checker;
+mod conclusion;
+mod held_out;
 mod outcome;
 mod plan;
+mod ran;
 mod starter;
 mod template;
 
@@ -97,7 +100,7 @@ impl Acceptance {
             verdict.findings.extend(checker.changed_files().map(crate::check::tampering));
             verdict.problems.extend(ran.err());
         }
-        outcome::conclude(verdict, judged, |verdict| compare::settle_approval(verdict, &self.subject.approved));
+        conclusion::conclude(verdict, judged, |verdict| compare::settle_approval(verdict, &self.subject.approved));
         let gates = verdict.gates.iter().flatten();
         if !gates.clone().any(|gate| gate.severity == Severity::Fail && gate.result != GateResult::Skip) {
             let reason =

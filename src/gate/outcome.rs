@@ -1,21 +1,21 @@
-//! What a gate's run means, and how the gates add up to one verdict.
+//! What a gate's run means.
 
 use super::base::BaseRun;
-use super::bench::{Attempt, Ran};
 use super::checker::Checker;
 use super::plan::{Step, Task};
+use super::ran::{Attempt, Ran};
 use crate::compare::{self, Evidence};
 use crate::ledger::{Ledger, Roster, RosterUse, Terms};
-use crate::model::{Advice, Finding, FindingKind, GateOutcome, GateResult, ReportKind, Severity, Verdict, root};
-use crate::text::{counted, shell_word};
+use crate::model::{Advice, Finding, FindingKind, GateOutcome, GateResult, ReportKind, Verdict, root};
+use crate::text::shell_word;
 use crate::{Problem, Result};
 
 /// One gate's own verdict, before any approval.
 pub(super) struct Judged {
-    outcome: GateOutcome,
-    label: String,
-    folder: String,
-    verdict: Verdict,
+    pub outcome: GateOutcome,
+    pub label: String,
+    pub folder: String,
+    pub verdict: Verdict,
 }
 
 /// Why the gate cannot be judged without the base's run, if it cannot.
@@ -89,7 +89,7 @@ impl Judged {
     }
 }
 
-fn first_line(text: &str) -> &str {
+pub(super) fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or("")
 }
 
@@ -198,67 +198,4 @@ fn counts_only(task: &Task<'_>, full: &Verdict, ran: &Ran) -> Verdict {
         findings: vec![Finding::new(FindingKind::Unmet, observed, expected).named(task.id, "")],
         ..Verdict::default()
     }
-}
-
-fn summary<'a>(findings: impl Iterator<Item = &'a Finding>) -> Option<String> {
-    let findings: Vec<&Finding> = findings.collect();
-    if let [only] = findings[..]
-        && only.test.is_none()
-        && only.cause.is_none()
-        && only.suite == only.gate
-    {
-        return Some(first_line(&only.observed).into());
-    }
-    let on_base = findings.iter().filter(|finding| finding.on_base).count();
-    let kinds =
-        findings.chunk_by(|a, b| a.kind == b.kind).map(|same| format!("{} {}", same.len(), same[0].kind.code()));
-    let shared = (on_base > 0).then(|| format!("the base shows {} too", counted(on_base, "failure")));
-    (!findings.is_empty()).then(|| kinds.chain(shared).collect::<Vec<_>>().join(", "))
-}
-
-/// Adds each gate's findings to `verdict`, lets `approve` waive some, and sets each gate's result.
-pub(super) fn conclude(verdict: &mut Verdict, judged: Vec<Judged>, approve: impl FnOnce(&mut Verdict)) {
-    let mut outcomes = Vec::new();
-    for Judged { mut outcome, label, folder, verdict: own } in judged {
-        let prefix: String = [folder.as_str(), own.root.as_deref().unwrap_or("")]
-            .iter()
-            .filter(|part| !part.is_empty())
-            .map(|part| format!("{part}/"))
-            .collect();
-        let mut findings = own.findings;
-        for finding in &mut findings {
-            (finding.gate, finding.dir) = (Some(outcome.id.clone()), Some(outcome.dir.clone()));
-            finding.file =
-                finding.file.take().map(|file| if root::is_absolute(&file) { file } else { format!("{prefix}{file}") });
-        }
-        if let Some(problem) = own.problems.first() {
-            (outcome.result, outcome.reason) = (GateResult::Error, Some(first_line(&problem.cause).into()));
-        }
-        if outcome.severity == Severity::Concern {
-            if let Some(reason) = summary(findings.iter().filter(|finding| finding.blocking)) {
-                (outcome.result, outcome.reason) = (GateResult::Fail, Some(reason));
-            }
-            findings.iter_mut().for_each(|finding| finding.blocking = false);
-        } else {
-            verdict.problems.extend(own.problems.into_iter().map(|problem| problem.at(&label)));
-        }
-        verdict.counts += outcome.counts.unwrap_or_default();
-        verdict.findings.append(&mut findings);
-        verdict.warnings.extend(own.warnings.iter().map(|warning| format!("{label}: {warning}")));
-        verdict.advice.extend(
-            own.advice.into_iter().map(|advice| Advice { text: format!("{label}: {}", advice.text), ..advice }),
-        );
-        outcomes.push(outcome);
-    }
-    approve(verdict);
-    verdict.findings.sort_by_key(|finding| !finding.blocking);
-    for outcome in &mut outcomes {
-        let is_own = |finding: &&Finding| {
-            (finding.gate.as_ref(), finding.dir.as_ref()) == (Some(&outcome.id), Some(&outcome.dir))
-        };
-        if let Some(reason) = summary(verdict.blocking().filter(is_own)) {
-            (outcome.result, outcome.reason) = (GateResult::Fail, Some(reason));
-        }
-    }
-    verdict.gates = Some(outcomes);
 }

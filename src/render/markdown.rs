@@ -106,11 +106,15 @@ pub fn render(page: &Page, limit: usize) -> String {
     let mut out = format!("### {}\n\n", prose(&page.headline));
     let weight = |block: &Block| if let Block::Item(item) = block { item.weight() } else { 1 };
     let mut left_out = 0;
+    // Next steps follow the findings, but have their room first.
+    let mut closing = String::new();
     for (one, text) in page.summary.iter().map(|one| (one, block(one))) {
-        if out.len() + text.len() + RESERVE <= limit.min(MAX_SUMMARY_BYTES) {
-            out += &text
-        } else {
-            left_out += weight(one)
+        match one {
+            _ if out.len() + closing.len() + text.len() + RESERVE > limit.min(MAX_SUMMARY_BYTES) => {
+                left_out += weight(one)
+            }
+            Block::Listing(..) => closing += &text,
+            _ => out += &text,
         }
     }
     let is_bad = |block: &Block| matches!(block, Block::Item(item) if item.tone == Tone::Bad);
@@ -128,7 +132,7 @@ pub fn render(page: &Page, limit: usize) -> String {
         let opening =
             if index == fold_at { format!("<details><summary>{} more</summary>\n\n", rest()) } else { String::new() };
         let text = opening + &block(one);
-        if out.len() + text.len() + RESERVE > limit {
+        if out.len() + closing.len() + text.len() + RESERVE > limit {
             left_out += rest();
             break;
         }
@@ -137,7 +141,7 @@ pub fn render(page: &Page, limit: usize) -> String {
     }
     out.extend(is_folded.then_some("</details>\n\n"));
     if left_out > 0 {
-        _ = writeln!(out, "{left_out} more are left out. `--format json` has them all.");
+        _ = writeln!(out, "{left_out} more are left out. `--format json` has them all.\n");
     }
-    out.trim_end().to_owned() + "\n"
+    (out + &closing).trim_end().to_owned() + "\n"
 }

@@ -36,6 +36,19 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     std::fs::write(path, bytes).or_cannot("write it", path)
 }
 
+/// Copies a file or a folder, if it is there.
+pub(crate) fn copy_all(from: &Path, to: &Path) -> Result<()> {
+    for file in if from.exists() { files_under(from, usize::MAX)? } else { Vec::new() } {
+        copy(&file, &file.strip_prefix(from).ok().filter(|name| *name != "").map_or(to.into(), |name| to.join(name)))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
+    to.parent().map_or(Ok(()), create_folder)?;
+    std::fs::copy(from, to).map(drop).or_cannot("write it", to)
+}
+
 /// The files at or under `path`, sorted. Links are followed.
 pub(crate) fn files_under(path: &Path, max_depth: usize) -> Result<Vec<PathBuf>> {
     let mut files = Vec::new();

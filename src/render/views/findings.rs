@@ -67,6 +67,7 @@ fn label(finding: &Finding) -> (String, Tone) {
 
 fn scope(finding: &Finding) -> String {
     match (&finding.gate, finding.dir.as_deref()) {
+        (Some(_), Some("default")) if finding.suite == finding.gate => String::new(),
         (Some(gate), Some("default")) => format!("[{gate}] "),
         (Some(gate), Some(dir)) => format!("[{gate} in {dir}] "),
         _ => String::new(),
