@@ -47,6 +47,8 @@ pub struct Config {
     pub setup_timeout: Option<String>,
     /// Gitignore patterns for files that no gate needs to run for.
     pub ungated: Vec<String>,
+    /// Gitignore patterns for files inside a subproject whose change runs the gates in all of them.
+    pub shared: Vec<String>,
     /// Additions to the built-in protected paths, and exemptions from them.
     pub protect: Protect,
     /// The gates by id. They run in this order, held-out ones last.

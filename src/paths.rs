@@ -90,7 +90,10 @@ impl Pinned {
                 "a config inside the repository under test is read from the base, which does not have it",
                 "Commit it to the base branch first, or keep it in a folder outside the repository.",
             ),
-            None => Problem::new("there is no config", "Write one with `knownfail init`, or name it with --config."),
+            None => Problem::new(
+                "there is no config",
+                "Check the path and the current folder, or write one with `knownfail init`.",
+            ),
         };
         problem.at(path.display())
     }

@@ -60,6 +60,13 @@ fn main_error(message: &Message<'_>, own_names: &[&str]) -> Error {
     }
     add_values(&mut error, if body.trim().is_empty() { summary } else { body });
     error.extend(innermost_cause(body).or_else(|| python_cause(message.body)));
+    // With its numbers masked, one pytest assertion reads like the next. Where they came from tells them apart.
+    let origin = summary.lines().nth(1).and_then(|line| line.trim_start().strip_prefix("+  where ")?.split_once(" = "));
+    error.extend(
+        origin
+            .filter(|(value, _)| value.parse::<f64>().is_ok())
+            .map(|(_, origin)| format!("from {}", origin.split('(').next().unwrap_or(origin))),
+    );
     let kind = message.kind.trim();
     match error.first_mut() {
         None => error.push(if kind.is_empty() { "(no message)" } else { kind }.into()),

@@ -110,6 +110,7 @@ fn each_runners_message_gives_its_meaningful_lines() {
         of("", "", "  a.js:1:2 › t ──\n\n    Error: one\n\n    Error: two\n\n    Retry #1 ──\n    Error: one"),
         ["Error: one", "Error: two"]
     );
+    assert_eq!(of("", "assert 0 == 7\n +  where 0 = rate(cart)", ""), ["assert <n> == <n>\nfrom rate"]);
     assert_eq!(of("", "", ""), ["fatal: no key"]);
     assert_eq!(causes(Message::default()), ["(no message)"]);
 }

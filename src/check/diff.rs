@@ -30,7 +30,7 @@ pub fn diff(old: &Path, new: &Source, approved: &[String]) -> Result<Verdict> {
     let warnings = [std::mem::take(&mut old.warnings), std::mem::take(&mut new.warnings)].concat();
     let runner_exit = new.runner_exit;
     // The side that the given root holds goes first, and the other lines up with it.
-    let (old, new) = if old.root.is_none() && new.root.is_some() {
+    let (old, new) = if old.root.is_none() && (new.root.is_some() || new.is_local_lint()) {
         let new = new.into_run(Vec::new())?;
         (old.into_run(new.suite_names().collect())?, new)
     } else {

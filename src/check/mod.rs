@@ -176,6 +176,10 @@ pub(crate) fn tampering(path: &Path) -> Finding {
 
 fn read_required(file: &Path) -> Result<Vec<String>> {
     let lines = ledger::listed_lines(&store::read(file)?).map_err(|problem| problem.at(file.display()))?;
+    if let Some((number, _)) = lines.iter().find(|(_, line)| !line.contains(" > ")) {
+        let remedy = "Spell each test as findings do, such as `tests.test_cart > test_total`.";
+        return Err(Problem::new(format!("line {number} is not of the form `suite > test`"), remedy).at(file.display()));
+    }
     Ok(lines.into_iter().map(|(_, line)| line).collect())
 }
 

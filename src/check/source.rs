@@ -30,6 +30,7 @@ pub struct Source {
 #[derive(Debug)]
 pub struct Gathered {
     draft: Draft,
+    is_base: bool,
     pub(super) root: Option<String>,
     /// The runner's exit code.
     pub runner_exit: Option<i32>,
@@ -75,7 +76,13 @@ impl Source {
             let problem = Problem::new(cause, "Run the command after `--`, or give its exit code with --runner-exit.");
             draft.lose(problem.at(reports.arguments.first().map_or(Path::new("-"), PathBuf::as_path).display()));
         }
-        Ok(Gathered { draft, root: self.root.as_deref().map(store::as_root), runner_exit, warnings })
+        Ok(Gathered {
+            draft,
+            is_base: self.is_base,
+            root: self.root.as_deref().map(store::as_root),
+            runner_exit,
+            warnings,
+        })
     }
 
     /// The command that prunes `files` by these reports.
@@ -97,9 +104,18 @@ impl Gathered {
     ///
     /// # Errors
     /// When the project root is ambiguous or wrong.
-    pub fn into_run(self, known: Vec<&str>) -> Result<Run> {
+    pub fn into_run(self, mut known: Vec<&str>) -> Result<Run> {
+        if !self.is_base && self.is_local_lint() {
+            known.clear();
+        }
         let current = store::as_root(Path::new("."));
         self.draft.finish(&Rooting { given: self.root.as_deref(), current: Some(&current), known })
+    }
+
+    /// A linter names so few files that lining them up could take one for its namesake. Where it
+    /// ran in the current folder, that is the root.
+    pub(super) fn is_local_lint(&self) -> bool {
+        self.draft.kind != Some(ReportKind::Tests) && self.draft.has_paths_under(&store::as_root(Path::new(".")))
     }
 
     /// For a run from elsewhere, which the given root need not hold.

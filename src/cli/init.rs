@@ -23,8 +23,14 @@ impl Arguments {
     pub fn run(self, output: &Output) -> Result<Exit> {
         let (text, file) =
             (crate::gate::write_starter_config(&self.repo, &self.config)?, self.config.to_string_lossy());
+        let options = [("--repo", &self.repo, "."), ("--config", &self.config, crate::config::FILE_NAME)];
+        let given = options
+            .iter()
+            .filter(|(_, path, default)| path != default)
+            .map(|(flag, path, _)| format!(" {flag} {}", crate::text::shell_word(&path.to_string_lossy())));
+        let next = format!("knownfail gate --base main{}", given.collect::<String>());
         Ok(output.answer(Exit::Passed, &serde_json::json!({ "file": file, "config": text }), || {
-            views::starter(&file, &text)
+            views::starter(&file, &text, &next)
         }))
     }
 }

@@ -176,7 +176,14 @@ impl<'a> Judge<'a> {
             }
             ReportKind::Lines | ReportKind::Sarif => Some("is gone"),
         };
+        let has_namesake = || {
+            self.run
+                .tests_from(was.test.suite, was.test.name)
+                .next()
+                .is_some_and(|first| self.run.test(first).key() == was.test.key())
+        };
         match (mended, was.entry) {
+            (None, _) if has_namesake() => self.missing(was, "the report has fewer tests of this name"),
             (None, _) => self.missing(was, "not in the report"),
             (Some(observed), Some((position, entry))) if !entry.flaky => {
                 self.fixed(position, entry, &was.test, observed)

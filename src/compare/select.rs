@@ -45,9 +45,13 @@ impl Selector {
                 .iter()
                 .find(|glob| names().any(|(suite, test)| is_match(glob, suite, test)))
                 .ok_or_else(|| {
+                    let sample = names()
+                        .next()
+                        .map(|(suite, test)| format!(" One such name is: {}", full_name(suite, test)))
+                        .unwrap_or_default();
                     Problem::new(
                         format!("the pattern {pattern} matches no {what}"),
-                        "A pattern must match all of `suite > test`, as in '*auth* > *token*'.",
+                        format!("A pattern must match all of `suite > test`; * stands for any text.{sample}"),
                     )
                 })?;
             Ok((pattern.clone(), vec![reading.clone()]))

@@ -1,7 +1,6 @@
 //! Fresh checkouts, the commands that run in them, and the evidence that those leave.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 

@@ -8,6 +8,7 @@ mod base;
 mod bench;
 mod checker;
 mod conclusion;
+mod dependents;
 mod held_out;
 mod outcome;
 mod plan;
@@ -92,6 +93,7 @@ impl Acceptance {
         let checker = Checker::load(&pinned, &located, &tasks, crate::record::day_of(self.now))?;
         *digests = checker.digests.clone();
         (verdict.findings, verdict.warnings) = (protected.findings, protected.warnings);
+        verdict.warnings.extend(plan::strays(&tasks, &located.config, &pinned.changes));
         let mut judged: Vec<Judged> = tasks.iter().map(Judged::without_running).collect();
         if tasks.iter().any(|task| task.step == Step::Run) {
             let mut bench = Bench::new(&pinned, &located, self.state.as_deref(), self.now, progress)?;
@@ -125,7 +127,12 @@ fn plan_for<'a>(pinned: &Pinned, config: &'a config::Config) -> Result<Vec<Task<
                 std::ops::ControlFlow::Continue(())
             })?;
         }
-        Ok::<_, Problem>(found)
+        let marker = |path: String| {
+            let version = pinned.repo.version_at(commit, &path)?;
+            let bytes = version.map(|version| pinned.repo.content(&version)).transpose()?.unwrap_or_default();
+            Ok(dependents::Marker { path, text: crate::text::decode(&bytes).into_owned() })
+        };
+        found.into_iter().map(marker).collect::<Result<Vec<_>>>()
     };
     plan::plan(config, &markers(pinned.span.merge_bases[0])?, &markers(pinned.span.candidate)?, &pinned.changes)
 }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
+use super::dependents::{Marker, with_dependents};
 use crate::config::{Config, Gate, OneOrMore};
 use crate::model::Change;
 use crate::protect::Patterns;
+use crate::text::last_segment;
 use crate::{Problem, Result};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,16 +62,16 @@ pub(super) fn is_inside(path: &str, folder: &str) -> bool {
 /// `on_base` and `on_candidate` are the files that `each` matches in the two commits.
 pub(super) fn plan<'a>(
     config: &'a Config,
-    on_base: &[String],
-    on_candidate: &[String],
+    on_base: &[Marker],
+    on_candidate: &[Marker],
     changes: &[Change],
 ) -> Result<Vec<Task<'a>>> {
     if config.gates.is_empty() {
         return Err(Problem::new("the config has no gate", "Add a [gate.test] table with a `run` command."));
     }
-    let folder_of = |marker: &str| marker.rsplit_once('/').map_or("", |(folder, _)| folder).to_owned();
+    let all_markers = || on_base.iter().chain(on_candidate);
     let mut projects: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    on_base.iter().chain(on_candidate).for_each(|marker| projects.entry(folder_of(marker)).or_default().push(marker));
+    all_markers().for_each(|marker| projects.entry(marker.folder().into()).or_default().push(&marker.path));
     let unmatched = |owner: &str, each: &OneOrMore| {
         let cause = format!("{owner}`each` = {:?} matches no file, so no gate would run", each.as_slice());
         Problem::new(
@@ -84,11 +86,7 @@ pub(super) fn plan<'a>(
         Some(each) => {
             for one in each.as_slice().iter().cloned().map(OneOrMore::One) {
                 let glob = markers(Some(&one))?;
-                on_base
-                    .iter()
-                    .chain(on_candidate)
-                    .find(|marker| glob.is_match(marker))
-                    .ok_or_else(|| unmatched("", &one))?;
+                all_markers().find(|marker| glob.is_match(&marker.path)).ok_or_else(|| unmatched("", &one))?;
             }
         }
     }
@@ -96,19 +94,26 @@ pub(super) fn plan<'a>(
     let gated: Vec<&str> =
         changes.iter().map(|change| change.path.as_str()).filter(|path| !ungated.matches(path)).collect();
     let is_shared = |path: &&str| !projects.keys().any(|folder| !folder.is_empty() && is_inside(path, folder));
-    let touches_shared = gated.iter().any(is_shared);
+    let shared = Patterns::new(&config.shared)?;
+    let touches_shared = gated.iter().any(|path| is_shared(path) || shared.matches(path));
+    let touched = projects
+        .keys()
+        .map(String::as_str)
+        .filter(|folder| !folder.is_empty() && gated.iter().any(|path| is_inside(path, folder)));
+    let affected = with_dependents(touched.collect(), on_candidate);
     let mut tasks: Vec<Task<'_>> = Vec::new();
     let narrowings: Vec<GlobSet> =
         config.gates.iter().map(|(_, gate)| markers(gate.each.as_ref())).collect::<Result<_>>()?;
     for (folder, own_markers) in &projects {
-        let is_in =
-            |side: &[String]| config.each.is_none() || side.iter().any(|marker| own_markers.contains(&marker.as_str()));
+        let is_in = |side: &[Marker]| config.each.is_none() || side.iter().any(|marker| marker.folder() == folder);
         let step = match (is_in(on_base), is_in(on_candidate)) {
             (_, false) if own_markers.iter().all(|marker| ungated.matches(marker)) => {
                 Step::Skip("every changed file is ungated")
             }
             (_, false) => Step::Removed,
-            _ if touches_shared || gated.iter().any(|path| is_inside(path, folder)) => Step::Run,
+            _ if touches_shared || affected.contains(folder.as_str()) || (folder.is_empty() && !gated.is_empty()) => {
+                Step::Run
+            }
             _ if changes.is_empty() => Step::Skip("the candidate changes nothing"),
             _ if gated.is_empty() => Step::Skip("every changed file is ungated"),
             _ => UNTOUCHED,
@@ -142,4 +147,15 @@ pub(super) fn plan<'a>(
         Some((id, Gate { each: Some(each), .. })) => Err(unmatched(&format!("[gate.{id}]: "), each)),
         _ => Ok(tasks),
     }
+}
+
+/// Warns of each new file that is named like a marker, and that lies in no subproject.
+pub(super) fn strays(tasks: &[Task<'_>], config: &Config, changes: &[Change]) -> Vec<String> {
+    let names: Vec<&str> = config.each.iter().flat_map(OneOrMore::as_slice).map(|glob| last_segment(glob)).collect();
+    let added = changes.iter().filter(|change| change.old.is_none()).map(|change| change.path.as_str());
+    let strays = added
+        .filter(|path| names.contains(&last_segment(path)) && !tasks.iter().any(|task| is_inside(path, &task.folder)));
+    strays
+        .map(|path| format!("{path} looks like a new subproject, but `each` does not match it, so no gate runs there."))
+        .collect()
 }

@@ -30,6 +30,7 @@ fn a_junit_failure_is_found_wherever_it_hides() {
         ("<testcase name='a'><skipped/><error/></testcase>", "s|a|Failed"),
         ("<testcase name='a' status='disabled'><failure/></testcase>", "s|a|Failed"),
         ("<testcase name='a' status='failed'/>", "s|a|Failed"),
+        ("<!-- Error: A resource generated asynchronous activity after the test ended. -->", "(whole run)||Broken"),
         (
             "<testcase name='f[db://app:swordfish@host-ghp_abcdefghijklmnop]'/>",
             "s|f[db://<secret>@host-<secret>]|Passed",

@@ -225,7 +225,12 @@ impl Reading<'_> {
         let file = File::open(path).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => {
                 let remedy = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
-                Problem::new("there is no such report", remedy).at(path.display())
+                let is_bare_word = path.extension().is_none() && path.iter().count() == 1;
+                Problem::new(
+                    "there is no such report",
+                    if is_bare_word { "Check the path. A command to run goes after `--`." } else { remedy },
+                )
+                .at(path.display())
             }
             _ => Problem::io("read it", path, &error),
         })?;

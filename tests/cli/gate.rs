@@ -341,3 +341,15 @@ fn a_command_without_a_report_is_excused_only_while_it_says_nothing_new() {
     judge(&world, "echo > api/code").exits(0);
     judge(&world, "echo no > api/code").exits(1);
 }
+
+#[test]
+fn a_subproject_runs_when_one_that_it_depends_on_is_touched() {
+    let world = monorepo(&CONFIG.replace("ungated", "shared = ['/web/common/']\nungated"));
+    world.write("repo/api/project", "name = '@shop/back_end'");
+    world.write("repo/web/project", "dependencies = ['@shop/back-end>=1']");
+    world.ok("cd repo; git commit -qam dependencies");
+    assert_eq!(results(&judge(&world, "echo > api/code")), "api pass, web pass");
+    assert_eq!(results(&judge(&world, "echo > web/code")), "api skip, web pass");
+    assert_eq!(results(&judge(&world, "mkdir web/common; echo > web/common/code")), "api pass, web pass");
+    judge(&world, "mkdir -p libs/new; echo > libs/new/project").says("looks like a new subproject");
+}

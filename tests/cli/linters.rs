@@ -33,3 +33,16 @@ fn prettiers_old_violation_passes_and_a_new_or_second_one_blocks() {
         .unwrap());
     world.run("knownfail check base.txt").exits(1);
 }
+
+#[test]
+fn a_violation_in_a_file_of_the_same_name_is_new_and_a_base_from_elsewhere_lines_up() {
+    let world = World::new();
+    let moved = |folder: &str| format!("sed \"s#/ci/base/lint#$(pwd -P){folder}#\" $DATA/ruff/base.sarif");
+    world.ok(&format!(
+        "{} > here.sarif; {} > other.sarif; knownfail ledger init here.sarif --reason old",
+        moved(""),
+        moved("/other")
+    ));
+    world.run("knownfail check other.sarif").exits(1).says("other/src/cart.py");
+    world.ok("knownfail diff $DATA/ruff/base.sarif here.sarif; knownfail check here.sarif --baseline other.sarif");
+}

@@ -173,10 +173,10 @@ pub fn verify(verdict: &Verdict, entries: usize) -> Page {
 }
 
 /// The config that `init` wrote.
-pub fn starter(file: &str, text: &str) -> Page {
+pub fn starter(file: &str, text: &str, next_command: &str) -> Page {
     let mut page = Page::new(Exit::Passed, format!("WROTE {file}"));
     page.body.push(Block::Listing("The config:".into(), text.into()));
     let next = "Check its commands. If it lies in the repository under test, commit it to the base branch. Then judge a branch with";
-    page.summary.push(Block::Listing(next.into(), "knownfail gate --base main".into()));
+    page.summary.push(Block::Listing(next.into(), next_command.into()));
     page
 }

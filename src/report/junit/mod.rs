@@ -47,7 +47,7 @@ pub(super) fn read(stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<Doc
             Event::Text(text) => tree.text().into_iter().for_each(|kept| kept.push_str(&text)),
             Event::CData(text) => tree.text().into_iter().for_each(|kept| kept.push_str(&text)),
             Event::GeneralRef(name) => tree.text().into_iter().for_each(|kept| element::push_reference(&name, kept)),
-            Event::Comment(text) => tree.comment(&text),
+            Event::Comment(text) => tree.comment(&text)?,
             Event::Decl(_) => awaits_root = true,
             Event::DocType(text) => defines_entities |= text.contains("<!ENTITY"),
             Event::PI(_) => {}

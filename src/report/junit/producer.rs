@@ -246,6 +246,16 @@ pub(super) fn failures_in_comment(comment: &str) -> Option<usize> {
     comment.trim().strip_prefix("fail ")?.parse().ok()
 }
 
+/// node:test gives an error that comes after its test has ended only as a comment.
+pub(super) fn error_in_comment(comment: &str) -> Option<Error> {
+    let (_, account) = comment.split_once("generated asynchronous activity after the test ended")?;
+    let error = account
+        .split_once("the error \"")
+        .and_then(|(_, rest)| rest.rsplit_once('"'))
+        .map_or(account, |(error, _)| error);
+    Some(Error { summary: format!("after a test had ended: {error}"), ..Error::default() })
+}
+
 /// jest-junit writes a hook's error as JSON.
 pub(super) fn unwrapped(body: &str) -> Cow<'_, str> {
     let error = body.starts_with("{\"").then(|| serde_json::from_str::<serde_json::Value>(body).ok()).flatten();

@@ -205,12 +205,16 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
+    fn fail_whole_run(&mut self, errors: Vec<Error>) -> Result<()> {
+        let (block, case) = (self.draft.open_block("", Repeats::Distinct), Case { errors, ..Case::default() });
+        self.draft.push(block, WHOLE_RUN, ("", 0), Outcome::Broken, Some(failure(&case, "", &[]))).map(drop)
+    }
+
     fn close_suite(&mut self) -> Result<()> {
         let Some(suite) = self.suites.pop() else { return Ok(()) };
         let mut evidence = suite.evidence;
         if let Some(errors) = self.producer.unlisted_errors(&suite) {
-            let (block, case) = (self.block(), Case { errors, ..Case::default() });
-            self.draft.push(block, WHOLE_RUN, ("", 0), Outcome::Broken, Some(failure(&case, "", &[])))?;
+            self.fail_whole_run(errors)?;
         } else if evidence == 0 && suite.claimed_failures.max(suite.claimed_errors) > 0 {
             let name = crate::text::shorten(&suite.name, 200);
             self.draft.doubts.push(Problem::new(
@@ -227,13 +231,17 @@ impl<'a> Tree<'a> {
         Ok(())
     }
 
-    pub fn comment(&mut self, text: &str) {
+    pub fn comment(&mut self, text: &str) -> Result<()> {
+        if let Some(error) = producer::error_in_comment(text) {
+            self.fail_whole_run(vec![error])?;
+        }
         if producer::failures_in_comment(text) > Some(self.failed_nodes) {
             self.draft.doubts.push(Problem::new(
                 "the report's closing comment counts failures that no test in it shows",
                 "Read the runner's output: a hook or a parent test failed.",
             ));
         }
+        Ok(())
     }
 
     pub fn finish(self) -> Result<Document> {
