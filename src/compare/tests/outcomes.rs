@@ -126,3 +126,48 @@ fn a_todo_that_jest_junit_writes_as_a_pass_is_missing_unless_it_is_new() {
     assert_eq!(judged(report(1, &["a", "b"]), report(1, &["a", "b"])), "");
     assert_eq!(judged(report(0, &[]), report(0, &["a"])), "");
 }
+
+#[test]
+fn a_new_test_elsewhere_does_not_explain_a_todo() {
+    let report = |counted: usize, others: &str| {
+        let suite = |name: &str, tests: usize, cases: &str| {
+            let cases: String = cases.split(' ').map(|case| format!("<testcase name='{case}'/>")).collect();
+            format!("<testsuite name='{name}' tests='{tests}'>{cases}</testsuite>")
+        };
+        read(&format!(
+            "<testsuites name='jest tests'>{}{}{}</testsuites>",
+            suite("a", 9, others),
+            suite("s", counted, "a b"),
+            suite("t", 9, others)
+        ))
+    };
+    assert_eq!(told(&diff(&report(2, "z"), &report(1, "new z"), None)), "missing s/(a test marked todo)");
+}
+
+#[test]
+fn a_pass_of_a_namesake_does_not_stand_in_for_a_known_failure() {
+    assert_diffs(&[("s/a=skip, s/a=boom", "s/a=skip, s/a=skip, s/a=ok", "missing s/a")]);
+}
+
+#[test]
+fn a_finding_says_what_was_observed_and_expected() {
+    let verdict = check(
+        &init("s/a=ok, s/b=boom 1, s/c=ok, s/d=boom, s/e=ok, s/e=ok"),
+        "s/=hook, s/a=bang 7, s/b=bang, s/c=skip, s/e=ok, s/f=bang",
+    );
+    let said: Vec<String> =
+        verdict.findings.iter().map(|one| format!("{}: {} | {}", one.subject(), one.observed, one.expected)).collect();
+    assert_eq!(
+        said,
+        [
+            "s > a: bang 7 | passes, as on the base".to_owned(),
+            "s: hook | the suite loads, and its hooks succeed".into(),
+            "s > f: bang | passes".into(),
+            "s > b: bang | may fail (why) with: boom <n>".into(),
+            "s > c: skipped, or marked as expected to fail | runs, as on the base, where it passed".into(),
+            "s > d: not in the report | runs, as on the base, where it failed".into(),
+            "s > e: the report has fewer tests of this name | runs, as on the base, where it passed".into(),
+        ]
+    );
+    assert_eq!((verdict.findings[0].cause.as_deref(), verdict.counts.failed), (Some("bang <n>"), 4));
+}

@@ -106,3 +106,16 @@ fn hundreds_of_renames_are_paired_and_unrelated_names_are_not() {
     assert_eq!(count(suite(&|seed| format!("it {} now", title(seed))), FindingKind::Renamed), 300);
     assert_eq!(count(suite(&|seed| title(seed + 1000)), FindingKind::Missing), 300);
 }
+
+#[test]
+fn a_test_that_was_there_all_along_is_no_ones_new_name() {
+    assert_diffs(&[
+        ("s/adds tax=boom, s/adds taxes=boom", "s/adds taxes=boom", "missing s/adds tax, known s/adds taxes"),
+        ("s/adds tax=ok, s/adds taxes=boom", "s/adds taxes=ok", "missing s/adds tax, fixed s/adds taxes"),
+    ]);
+    let without_roster = crate::ledger::Expectations {
+        roster: None,
+        ..crate::testing::init("s/adds tax=boom, s/adds taxes=boom, s/z=ok")
+    };
+    assert_eq!(crate::testing::check(&without_roster, "s/adds taxes=boom").exit(), Exit::Blocked);
+}

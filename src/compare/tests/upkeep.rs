@@ -203,3 +203,29 @@ fn brackets_that_name_a_row_select_nothing_else() {
     assert_eq!(names(&added(&init("s/z=ok"), tests, "s > t[1-2]", &terms())), ["s > t1", "s > t2"]);
     assert!(upkeep::remove(&init("s/a=boom, s/z=ok").ledger, &Selector::new(&["* a".into(), "typo".into()])).is_err());
 }
+
+#[test]
+fn an_entry_keeps_to_its_own_namesake() {
+    let moved = pruned(&init("s/a=boom, s/a=ok"), "s/a=ok, s/a=boom, s/a=ok", false);
+    assert_eq!(moved.ledger.entries()[0].nth, Some(2));
+    let before = init("s/a=ok, s/a=boom");
+    let listed = upkeep::import(&before.ledger.with_entries(Vec::new()), parse_list(b"s > a", &terms()).unwrap());
+    assert_eq!(check(&stored(&listed, Some(&before)), "s/a=boom, s/a=ok").exit(), Exit::Blocked);
+    let beyond = added(&init("s/a=ok"), "s/a=ok, s/a=boom", "*", &terms());
+    assert_eq!(told(&check(&beyond, "s/a=boom, s/a=ok")), "new-failure s/a, fixed s/a");
+    // The roster says that it passed, but its entry says that it fails: a pass is its namesake's.
+    let entered = added(&init("s/a=ok, s/a=ok"), "s/a=boom, s/a=ok", "*", &terms());
+    assert_eq!(told(&check(&entered, "s/a=ok")), "missing s/a");
+}
+
+#[test]
+fn an_edit_says_what_it_changed() {
+    let before = init("s/old name=boom, s/fixed=boom, s/gone=ok, s/z=ok");
+    let tests = "s/old names=boom, s/fixed=ok, s/new=bang, s/z=ok";
+    let add = upkeep::add(&before.ledger, roster(&before), &run(tests), None, &Selector::new(&["*".into()]), &terms())
+        .unwrap();
+    assert_eq!((add.added.len(), add.replaced), (2, 1));
+    assert_eq!(names(&stored(&add, None)), ["s > fixed", "s > new", "s > old names"]);
+    let prune = upkeep::prune(&before.ledger, roster(&before), run(tests), None, false).unwrap();
+    assert_eq!((prune.removed.len(), prune.findings.len(), prune.newly_guarded), (1, 3, 1));
+}

@@ -430,3 +430,47 @@ fn what_only_looks_like_a_comment_or_a_new_name_is_seen_for_what_it_is() {
     assert_edits("a_test.go", rows, false, &[("{1},", "{1},\n\t\t{2},")]);
     assert_edits("a_test.go", rows, true, &[("\t\tcheck", "\t\t{ return }\n\t\tcheck")]);
 }
+
+#[test]
+fn a_line_that_would_pass_in_one_place_blocks_in_another() {
+    assert_edits(
+        "cart.test.js",
+        JS,
+        true,
+        &[
+            ("    reset();", "    const early = finish();\n    reset();"),
+            ("toBe(1);\n    });\n  });", "toBe(1);\n    });\n  });\n  patch();"),
+            ("  beforeEach", "  t(\"a\");\n  beforeEach"),
+            ("  beforeEach", "  calls += 1;\n  beforeEach"),
+            ("  beforeEach", "  describe(\"a\", () => fit(\"a\", f));\n  beforeEach"),
+            ("net: 1,", "net: 1,\n      \"gross\": 2,"),
+            ("    [1, 2],\n  ])", "    [1, 2],\n  ])\n    [0]"),
+            ("    done();\n  });", "    done();\n  });\n    expect(1);"),
+        ],
+    );
+    let lists = "it(\"a\", () => {\n  const cases = [\n    1,\n  ];\n  const wanted = [\n    2,\n  ];\n  const tests = all\n    .sort();\n  check(tests, [\n    3,\n  ]);\n  same(\n    [\n      4,\n    ],\n  );\n});\nit(\"b\", run)\n";
+    assert_edits("a.test.js", lists, false, &[("1,", "1,\n    5,")]);
+    assert_edits(
+        "a.test.js",
+        lists,
+        true,
+        &[
+            ("2,", "2,\n    5,"),
+            ("3,", "3,\n    5,"),
+            ("4,", "4,\n      5,"),
+            ("    .sort", "    [0]\n    .sort"),
+            ("$", "  .catch(skip)\n"),
+        ],
+    );
+    let table = "it.each([\n  [\n    1,\n  ],\n])(\"a\", f);\nit.each(\n  rows,\n  {\n    \"a\": 1,\n  },\n);\n";
+    assert_edits("a.test.js", table, true, &[("    1,", "    0,\n    1,")]);
+    let marked = "@pytest.mark.parametrize(\n    \"a\",\n    build(\n        1,\n    ),\n)\ndef test_a():\n    assert a\nif ready:\n    def test_b():\n        assert b\n";
+    assert_edits(
+        "test_a.py",
+        marked,
+        true,
+        &[("1,", "1,\n        2,"), ("    assert a\n", ""), ("if ready:", "if ready:\n    flag = stop()")],
+    );
+    let looped = "for (const n of all) {\n  it(\"a\", f);\n}\n";
+    assert_edits("a.test.js", looped, false, &[("  it(", "  it(\"b\", f);\n  it(")]);
+}

@@ -181,3 +181,32 @@ fn cargo_go_and_gradle_files_guard_their_test_settings() {
     assert_edits("rust-toolchain", "1.80.0\n", false, &[("80", "81")]);
     assert_edits("rust-toolchain", "1.80.0\n", true, &[("1.80.0", "nightly")]);
 }
+
+#[test]
+fn nothing_but_a_version_passes_as_one() {
+    assert_edits("build.gradle", "minimum = \"0.8\"\n", true, &[("0.8", "0.1")]);
+    let pom = "<project><parent><version>1</version><relativePath a='b'>x</relativePath></parent></project>";
+    assert_edits("pom.xml", pom, true, &[(">1<", ">${other}<"), (">1<", ">my version}<"), (">x<", ">y<")]);
+}
+
+#[test]
+fn a_manifest_that_does_not_parse_blocks_though_it_has_no_guarded_key() {
+    let deep = format!("{}{}</project>", "<a>".repeat(200), "</a>".repeat(200));
+    assert_edits("pom.xml", "<project><a/></project>", true, &[("</project>", ""), ("</project>", &deep)]);
+}
+
+#[test]
+fn a_config_can_guard_keys_in_each_format() {
+    let rules =
+        super::rules(r#"protect.keys = { "a.json" = ["k"], "a.ini" = ["s.k"], "a.xml" = ["k"], "a.mod" = ["k"] }"#);
+    for (path, text) in [("a.json", "{\"k\": \"x\"}"), ("a.ini", "[s]\nk = x"), ("a.xml", "<k>x</k>"), ("a.mod", "k x")]
+    {
+        assert_eq!(
+            super::findings_by(&rules, path, file(text), file(&text.replace('x', "y")))[0]
+                .key
+                .as_deref()
+                .and_then(|key| key.rsplit('.').next()),
+            Some("k")
+        );
+    }
+}

@@ -147,6 +147,11 @@ fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
     assert_eq!(bound(old, &new), bound(&format!("{old}8\n"), &format!("{new}8\n")));
     assert_ne!(bound(old, &new), bound(old, &format!("{new}8\n")));
     assert_ne!(bound(old, &new), bound(old, &old.replace("3\n", "3\nreturn\n")));
+    let twins = "def one():\n    same line\n    same line\ndef two():\n    same line\n    same line\n";
+    assert_ne!(
+        bound(twins, &twins.replacen("line\n    same", "line\n    return\n    same", 1)),
+        bound(twins, &twins.replace("two():\n    same line", "two():\n    same line\n    return"))
+    );
     let of = |new| findings("conftest.py", file("x"), new)[0].content.clone();
     assert!(
         of(file("y")) != of(of_mode(Mode::Executable).map(|version| Version { id: "y".into(), ..version }))
