@@ -41,6 +41,10 @@ fn the_digest_covers_both_files_and_no_detail_of_how_they_were_saved() {
     }
     assert_ne!(parse(&lines[..3].join("\n"), &roster).unwrap().digest, digest, "a deleted line is allowed, and shows");
     assert_ne!(parse(&ledger, &Roster::text_of(&run("s/z=ok"))).unwrap().digest, digest);
+    assert_eq!(
+        kind_of(Ledger::new(ReportKind::Lines, super::RosterUse::None).to_text().as_bytes()),
+        Some(ReportKind::Lines)
+    );
     assert!(is_ledger(ledger.as_bytes()) && !is_ledger(b"{}") && kind_of(ledger.as_bytes()) == Some(ReportKind::Tests));
 }
 

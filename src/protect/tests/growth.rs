@@ -474,3 +474,42 @@ fn a_line_that_would_pass_in_one_place_blocks_in_another() {
     let looped = "for (const n of all) {\n  it(\"a\", f);\n}\n";
     assert_edits("a.test.js", looped, false, &[("  it(", "  it(\"b\", f);\n  it(")]);
 }
+
+#[test]
+fn code_is_never_taken_for_a_comment_or_a_string() {
+    let hidden_by_a_misreading = [
+        ("test_a.py", "assert a // 1\n"),
+        ("a.test.js", "is(\"a\\\"// 1\");\n"),
+        ("a.test.js", "is(/\\/[//]1/);\n"),
+        ("a.test.js", "is(x, /a\\//, 1);\n"),
+        ("a.test.js", "is(a ? /\\// : 1);\n"),
+        ("a.test.jsx", "is(<a>x // 1</a>);\n"),
+        ("a.test.jsx", "is(<a>\n  Don't\n</a>, 'x // 1');\n"),
+        ("tests/a.rs", "is::<'a>('x', \"'// 1\");\n"),
+        ("tests/a.rs", "is('\\\"', \"// 1\");\n"),
+        ("tests/a.rs", "is('\"', \"// 1\");\n"),
+    ];
+    for (path, text) in hidden_by_a_misreading {
+        assert_edits(path, text, true, &[("1", "2")]);
+    }
+    assert_edits("test_a.py", "assert a  # 1\n", false, &[("1", "2"), ("assert", "# 3\nassert")]);
+    let test = "it(\"a\", f);\n";
+    assert_edits(
+        "a.test.jsx",
+        test,
+        false,
+        &[("$", "it(\"b\", () => is(/\\/[(]/));\n"), ("$", "it(\"b\", () => is(<p>1) first</p>));\n")],
+    );
+    assert_edits(
+        "a.test.jsx",
+        test,
+        true,
+        &[
+            ("$", "it(\"b\", () => vi.mock(a) </a>/);\n"),
+            ("$", "it(\"b\", a > vi.mock(a) </a>/);\n"),
+            ("$", "it(\"b\", () => <a>{vi.mock(a)}</a>);\n"),
+            ("$", "it(\"b\", () => as<T>(vi.mock(a)) < 2);\n"),
+            ("$", "it(\"b\", () => is(/a/), vi.mock(a), /b/);\n"),
+        ],
+    );
+}
