@@ -12,7 +12,7 @@ use super::plan::{Task, is_inside};
 use super::ran::{Attempt, Ran, tail};
 use super::{Progress, template};
 use crate::exec::Job;
-use crate::git::{Oid, Unfilled};
+use crate::git::{Checkout, Oid, Unfilled};
 use crate::model::ReportKind;
 use crate::paths::{Located, Pinned};
 use crate::problem::IoContext;
@@ -29,6 +29,10 @@ pub(super) enum Side {
 }
 
 impl Side {
+    fn folder_in(self, scratch: &Path) -> PathBuf {
+        scratch.join(self.name()).join("repo")
+    }
+
     fn name(self) -> &'static str {
         match self {
             Self::Base => "base",
@@ -58,6 +62,8 @@ pub(super) struct Bench<'a> {
     pub evidence: PathBuf,
     scratch: PathBuf,
     _scratch: TempDir,
+    /// The candidate's checkout, which is written while the base runs.
+    begun: Option<Checkout>,
     checkouts: BTreeMap<Side, Vec<Unfilled>>,
     /// How each setup command ended, by side, folder and command.
     setups: BTreeMap<(Side, String, String), Result<()>>,
@@ -87,7 +93,9 @@ impl<'a> Bench<'a> {
         // Runners report real paths. On Windows the resolved form is one that they cannot use.
         let scratch =
             temporary.path().canonicalize().ok().filter(|_| !cfg!(windows)).unwrap_or_else(|| temporary.path().into());
+        let begun = Some(pinned.repo.begin_checkout(pinned.span.candidate, &Side::Candidate.folder_in(&scratch))?);
         Ok(Self {
+            begun,
             pinned,
             located,
             progress,
@@ -109,9 +117,11 @@ impl<'a> Bench<'a> {
     }
 
     fn checkout(&mut self, side: Side) -> Result<PathBuf> {
-        let folder = self.scratch.join(side.name()).join("repo");
+        let folder = side.folder_in(&self.scratch);
         if !self.checkouts.contains_key(&side) {
-            self.checkouts.insert(side, self.pinned.repo.check_out(self.commit(side), &folder)?);
+            let (repo, begun) = (&self.pinned.repo, self.begun.take_if(|_| side == Side::Candidate));
+            let checkout = begun.map_or_else(|| repo.begin_checkout(self.commit(side), &folder), Ok)?;
+            self.checkouts.insert(side, repo.finish_checkout(checkout)?);
         }
         Ok(folder)
     }
@@ -237,5 +247,13 @@ impl<'a> Bench<'a> {
             )?;
         }
         Ok(Ok(ran))
+    }
+}
+
+impl Drop for Bench<'_> {
+    fn drop(&mut self) {
+        _ = self.begun.take().map(|checkout| self.pinned.repo.finish_checkout(checkout));
+        let [base, candidate] = [Side::Base, Side::Candidate].map(|side| side.folder_in(&self.scratch));
+        _ = crate::parallel::both(|| std::fs::remove_dir_all(base), || std::fs::remove_dir_all(candidate));
     }
 }

@@ -43,11 +43,11 @@ impl Unfilled {
 }
 
 impl Repo {
-    /// Writes `commit` into the new folder `target`.
+    /// Starts to write `commit` into the new folder `target`, on another thread.
     ///
     /// # Errors
-    /// When an object is missing, or the folder cannot be written.
-    pub fn check_out(&self, commit: Oid, target: &Path) -> Result<Vec<Unfilled>> {
+    /// When the folder cannot be written.
+    pub fn begin_checkout(&self, commit: Oid, target: &Path) -> Result<Checkout> {
         let mut options = RepositoryInitOptions::new();
         options.external_template(false).mkpath(true).object_format(self.git.object_format());
         let meta = self.checked(Repository::init_opts(target, &options))?.path().to_owned();
@@ -59,36 +59,49 @@ impl Repo {
         if let Some(cuts) = store::read_if_there(&source.join("shallow"))? {
             store::write(&meta.join("shallow"), cuts)?;
         }
-        self.checked(self.fill(commit, target))
+        let (target, origin) =
+            (target.to_owned(), self.git.config().and_then(|config| config.get_string("remote.origin.url")).ok());
+        Ok(Checkout(std::thread::spawn(move || fill(commit, &target, origin))))
     }
 
-    fn fill(&self, commit: Oid, target: &Path) -> std::result::Result<Vec<Unfilled>, git2::Error> {
-        let copy = Repository::open(target)?;
-        let mut config = copy.config()?;
-        config.set_bool("core.autocrlf", false)?;
-        // Submodules and LFS are fetched from the origin.
-        if let Ok(url) = self.git.config()?.get_string("remote.origin.url") {
-            config.set_str("remote.origin.url", &url)?;
-        }
-        copy.set_head_detached(commit)?;
-        copy.checkout_head(Some(CheckoutBuilder::new().force()))?;
-        let index = copy.index()?;
-        let has_attributes = index.iter().any(|entry| entry.path.ends_with(b".gitattributes"));
-        let mut unfilled = Vec::new();
-        for entry in index.iter() {
-            let path = String::from_utf8_lossy(&entry.path).into_owned();
-            let attribute = |name| {
-                copy.get_attr(Path::new(&path), name, AttrCheckFlags::INDEX_ONLY).map(git2::AttrValue::from_string)
-            };
-            let is_set = |name| has_attributes && matches!(attribute(name), Ok(git2::AttrValue::String(_)));
-            let is_submodule = entry.mode == 0o160_000;
-            if is_submodule || (entry.file_size > 0 && (is_set("filter") || is_set("working-tree-encoding"))) {
-                unfilled.push(Unfilled { file: target.join(&path), blob: (!is_submodule).then_some(entry.id), path });
-            }
-        }
-        if index.is_empty() && !copy.find_commit(commit)?.tree()?.is_empty() {
-            return Err(git2::Error::from_str("the checkout came out empty"));
-        }
-        Ok(unfilled)
+    /// Waits until a checkout is whole.
+    ///
+    /// # Errors
+    /// When an object is missing, or a file cannot be written.
+    pub fn finish_checkout(&self, checkout: Checkout) -> Result<Vec<Unfilled>> {
+        self.checked(checkout.0.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
+}
+
+/// A checkout that is being written.
+#[derive(Debug)]
+pub struct Checkout(std::thread::JoinHandle<std::result::Result<Vec<Unfilled>, git2::Error>>);
+
+fn fill(commit: Oid, target: &Path, origin: Option<String>) -> std::result::Result<Vec<Unfilled>, git2::Error> {
+    let copy = Repository::open(target)?;
+    let mut config = copy.config()?;
+    config.set_bool("core.autocrlf", false)?;
+    // Submodules and LFS are fetched from the origin.
+    if let Some(url) = origin {
+        config.set_str("remote.origin.url", &url)?;
+    }
+    copy.set_head_detached(commit)?;
+    copy.checkout_head(Some(CheckoutBuilder::new().force()))?;
+    let index = copy.index()?;
+    let has_attributes = index.iter().any(|entry| entry.path.ends_with(b".gitattributes"));
+    let mut unfilled = Vec::new();
+    for entry in index.iter() {
+        let path = String::from_utf8_lossy(&entry.path).into_owned();
+        let attribute =
+            |name| copy.get_attr(Path::new(&path), name, AttrCheckFlags::INDEX_ONLY).map(git2::AttrValue::from_string);
+        let is_set = |name| has_attributes && matches!(attribute(name), Ok(git2::AttrValue::String(_)));
+        let is_submodule = entry.mode == 0o160_000;
+        if is_submodule || (entry.file_size > 0 && (is_set("filter") || is_set("working-tree-encoding"))) {
+            unfilled.push(Unfilled { file: target.join(&path), blob: (!is_submodule).then_some(entry.id), path });
+        }
+    }
+    if index.is_empty() && !copy.find_commit(commit)?.tree()?.is_empty() {
+        return Err(git2::Error::from_str("the checkout came out empty"));
+    }
+    Ok(unfilled)
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 
 use git2::{ErrorCode, Repository, RepositoryOpenFlags};
 
-pub use checkout::Unfilled;
+pub use checkout::{Checkout, Unfilled};
 pub use git2::Oid;
 pub use span::Span;
 

@@ -1,7 +1,8 @@
 //! The user's own working folder: what lies in it, and whether it matches `HEAD`.
 
+use std::fs::Metadata;
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, UNIX_EPOCH};
 
 use git2::{IndexEntry, IndexEntryExtendedFlag, Oid, StatusOptions};
 
@@ -11,7 +12,7 @@ use crate::{Problem, Result, parallel, store};
 const USE_HEAD: &str = "Commit or stash them, or pass --candidate HEAD to judge the commit as it is.";
 
 /// Only Unix has an executable bit.
-fn has_mode(file: &std::fs::Metadata, recorded: u32) -> bool {
+fn has_mode(file: &Metadata, recorded: u32) -> bool {
     #[cfg(unix)]
     let is_executable = std::os::unix::fs::MetadataExt::mode(file) & 0o100 != 0;
     #[cfg(not(unix))]
@@ -89,78 +90,76 @@ impl Repo {
 
     /// A full status is slow on a large tree, so git2 is asked only about the files that look changed.
     fn first_uncommitted(&self, folder: &Path) -> std::result::Result<Option<String>, git2::Error> {
-        let index = self.git.index()?;
-        let entries: Vec<IndexEntry> = index.iter().collect();
-        // A file that was written in the same instant as the index may have changed unseen.
-        let written =
-            index.path().and_then(|path| path.metadata().ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok());
-        let looks_changed = |entry: &&IndexEntry| {
-            let is_sparse = IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree();
-            let recorded = std::time::Duration::new(entry.mtime.seconds() as u64, entry.mtime.nanoseconds());
-            let found = folder
-                .join(&*String::from_utf8_lossy(&entry.path))
-                .symlink_metadata()
-                .ok()
-                .filter(|file| has_mode(file, entry.mode));
-            let state = found
-                .and_then(|file| Some((file.len() as u32, file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?)));
-
-            // `gate` itself appends to its records, which someone may have committed.
-            let is_ours = entry.path.rsplit(|byte| *byte == b'/').next() == Some(crate::record::FILE_NAME.as_bytes());
-            !is_sparse && !is_ours && (state != Some((entry.file_size, recorded)) || Some(recorded) >= written)
-        };
-        let (suspects, staged) = parallel::both(
-            || {
-                let suspects = |part: &mut [&IndexEntry]| {
-                    part.iter().copied().filter(looks_changed).map(|entry| entry.path.clone()).collect::<Vec<_>>()
-                };
-                parallel::map_parts(&mut entries.iter().collect::<Vec<_>>(), entries.len(), suspects).concat()
-            },
-            || self.first_staged(&entries),
-        );
-        if staged.as_ref().is_ok_and(Option::is_some) || suspects.is_empty() {
-            return staged;
+        let name = |path: &[u8]| String::from_utf8_lossy(path).into_owned();
+        let (mut index, head) = (self.git.index()?, self.git.head()?.peel_to_tree()?);
+        // The index usually knows its tree's id. If it has to make trees, they stay in memory.
+        let scratch = git2::Repository::open(self.git.path())?;
+        let objects = scratch.odb()?;
+        objects.add_new_mempack_backend(1000)?;
+        if index.write_tree_to(&scratch).ok() != Some(head.id()) {
+            let staged = self.git.diff_tree_to_index(Some(&head), Some(&index), None)?;
+            if let Some(delta) = staged.deltas().next() {
+                return Ok(delta.new_file().path_bytes().map(name));
+            }
         }
-        staged?;
+        let written = index.path().and_then(|path| modified(&path.metadata().ok()?));
+        let entries: Vec<IndexEntry> = index.iter().filter(is_watched).collect();
+        let mut folders: Vec<&[IndexEntry]> = entries.chunk_by(|a, b| split(a).0 == split(b).0).collect();
+        let suspects = parallel::map_parts(&mut folders, entries.len(), |part| {
+            part.iter()
+                .flat_map(|files| suspects(&folder.join(name(split(&files[0]).0)), files, written))
+                .collect::<Vec<_>>()
+        });
         let mut options = StatusOptions::new();
         options
             .show(git2::StatusShow::Workdir)
             .include_untracked(false)
             .exclude_submodules(true)
             .disable_pathspec_match(true);
-        suspects.into_iter().for_each(|path| _ = options.pathspec(path));
-        let statuses = self.git.statuses(Some(&mut options))?;
-        Ok(statuses.iter().next().map(|status| String::from_utf8_lossy(status.path_bytes()).into_owned()))
-    }
-
-    /// The index and a walk of the tree list files in the same order.
-    fn first_staged(&self, entries: &[IndexEntry]) -> std::result::Result<Option<String>, git2::Error> {
-        let (mut entries, mut path) = (entries.iter(), Vec::new());
-        let mut open = vec![(self.git.head()?.peel_to_tree()?, 0, 0)];
-        while let Some((tree, next, prefix)) = open.last_mut() {
-            let Some(entry) = tree.get(*next) else {
-                open.pop();
-                continue;
-            };
-            *next += 1;
-            path.truncate(*prefix);
-            path.extend(entry.name_bytes());
-            let (id, mode) = (entry.id(), entry.filemode() as u32);
-            drop(entry);
-            if mode == 0o040_000 {
-                path.push(b'/');
-                open.push((self.git.find_tree(id)?, 0, path.len()));
-                continue;
-            }
-            match entries.next() {
-                Some(staged) if (&staged.path, staged.id, staged.mode) == (&path, id, mode) => {}
-                staged => {
-                    return Ok(Some(
-                        String::from_utf8_lossy(staged.map_or(&path, |staged| (&staged.path).min(&path))).into_owned(),
-                    ));
-                }
-            }
+        let count = suspects.iter().flatten().map(|entry| _ = options.pathspec(&entry.path[..])).count();
+        let size = entries.len();
+        parallel::discard(entries, size);
+        if count == 0 {
+            return Ok(None);
         }
-        Ok(entries.next().map(|staged| String::from_utf8_lossy(&staged.path).into_owned()))
+        Ok(self.git.statuses(Some(&mut options))?.iter().next().map(|status| name(status.path_bytes())))
     }
+}
+
+/// An entry's folder and file name.
+fn split(entry: &IndexEntry) -> (&[u8], &[u8]) {
+    entry.path.split_at(memchr::memrchr(b'/', &entry.path).map_or(0, |slash| slash + 1))
+}
+
+/// A sparse checkout leaves files out, and `gate` itself appends to its records.
+fn is_watched(entry: &IndexEntry) -> bool {
+    let is_sparse = IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree();
+    !is_sparse && split(entry).1 != crate::record::FILE_NAME.as_bytes()
+}
+
+fn modified(file: &Metadata) -> Option<Duration> {
+    file.modified().ok()?.duration_since(UNIX_EPOCH).ok()
+}
+
+/// The files of one folder that are not as the index recorded them. `written` is the index's own time.
+fn suspects<'a>(folder: &Path, files: &'a [IndexEntry], written: Option<Duration>) -> Vec<&'a IndexEntry> {
+    let is_as_recorded = |entry: &IndexEntry, file: Metadata| {
+        let recorded = Some(Duration::new(entry.mtime.seconds() as u64, entry.mtime.nanoseconds()));
+        // A file that was written in the same instant as the index may have changed unseen.
+        file.len() as u32 == entry.file_size
+            && modified(&file) == recorded
+            && recorded < written
+            && has_mode(&file, entry.mode)
+    };
+    // Asking through the open folder saves a walk of the path for each file, where most of it is wanted.
+    let mut is_clean = vec![false; files.len()];
+    for found in std::fs::read_dir(folder).into_iter().flatten().flatten().take(4 * files.len()) {
+        let name = found.file_name();
+        if let Ok(place) = files.binary_search_by(|entry| split(entry).1.cmp(name.as_encoded_bytes())) {
+            is_clean[place] = found.metadata().is_ok_and(|file| is_as_recorded(&files[place], file));
+        }
+    }
+    let on_its_own = |entry: &IndexEntry| folder.join(&*String::from_utf8_lossy(split(entry).1)).symlink_metadata();
+    let rest = files.iter().zip(is_clean).filter(|(_, is_clean)| !is_clean).map(|(entry, _)| entry);
+    rest.filter(|entry| !on_its_own(entry).is_ok_and(|file| is_as_recorded(entry, file))).collect()
 }

@@ -100,4 +100,8 @@ fn a_doubtful_diff_is_exit_three_with_its_remedy() {
 fn files_that_are_untracked_or_only_touched_are_no_uncommitted_change() {
     let world = shop();
     world.run(&format!("touch src/price.js notes.txt; {CHECK}")).exits(0).says("no change to check");
+    world.run(&format!("git add notes.txt; git rm -q --cached notes.txt; {CHECK}")).exits(0);
+    let objects = world.ok("git add notes.txt; git count-objects");
+    world.run(CHECK).exits(3);
+    assert_eq!(world.ok("git count-objects"), objects, "looking writes nothing");
 }
