@@ -513,3 +513,14 @@ fn code_is_never_taken_for_a_comment_or_a_string() {
         ],
     );
 }
+
+#[test]
+fn a_new_name_may_not_hide_one_that_the_tests_use_however_it_is_declared() {
+    let java = "class CartTest\n{\n    @Test\n    void sums()\n    {\n        assertEquals(1, total());\n    }\n}\n";
+    let helper = |name: &str| format!("    int {name}()\n    {{\n        return 1;\n    }}\n    @Test");
+    assert_edits("src/test/java/CartTest.java", java, false, &[("    @Test", &helper("other"))]);
+    assert_edits("src/test/java/CartTest.java", java, true, &[("    @Test", &helper("total"))]);
+    let go = "package cart\n\nfunc TestSums(t *testing.T) {\n\tcheck(t, total)\n}\n";
+    assert_edits("cart_test.go", go, false, &[("$", "var (other = 1)\n")]);
+    assert_edits("cart_test.go", go, true, &[("$", "var (total = 1)\n")]);
+}
