@@ -12,7 +12,6 @@ use crate::model::{Exit, GateOutcome, GateResult, Severity, Verdict};
 use crate::record::{Digests, NewRecord};
 use crate::store;
 
-/// Judge a run against the ledger
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail check result.json -- npx jest --json --outputFile=result.json")]
 pub(super) struct Arguments {

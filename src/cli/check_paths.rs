@@ -5,7 +5,6 @@ use super::output::Output;
 use crate::Result;
 use crate::model::Exit;
 
-/// Block a change to tests, their harness or the ledger, unless it is approved
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail check-paths --base origin/main")]
 pub(super) struct Arguments {

@@ -7,7 +7,6 @@ use super::output::Output;
 use crate::Result;
 use crate::model::Exit;
 
-/// Compare two runs, with no ledger
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail diff main.xml branch.xml")]
 pub(super) struct Arguments {

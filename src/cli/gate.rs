@@ -10,7 +10,6 @@ use super::progress::OnStandardError;
 use crate::gate::Acceptance;
 use crate::model::Exit;
 
-/// Accept or send back a commit: protected paths, and every gate of the config in a fresh checkout
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail gate --repo ../shop --base main --candidate fix-rounding")]
 pub(super) struct Arguments {

@@ -7,7 +7,6 @@ use crate::Result;
 use crate::model::Exit;
 use crate::render::views;
 
-/// Write a starting knownfail.toml from what a repository holds
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail init --repo ../shop")]
 pub(super) struct Arguments {

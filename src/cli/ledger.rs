@@ -16,7 +16,6 @@ use crate::render::views::{self, EditSummary};
 use crate::store::{self, LedgerFiles};
 use crate::{Problem, Result};
 
-/// Start, tighten, loosen and inspect a ledger of known failures
 #[derive(Debug, Args)]
 #[command(after_help = "Example:\n  knownfail ledger list")]
 pub(super) struct Arguments {

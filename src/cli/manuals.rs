@@ -9,7 +9,6 @@ use crate::Result;
 use crate::model::Exit;
 use crate::problem::IoContext;
 
-/// Print a shell's completion script
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail completions bash > ~/.local/share/bash-completion/completions/knownfail")]
 pub(super) struct CompletionsArguments {
@@ -26,7 +25,6 @@ impl CompletionsArguments {
     }
 }
 
-/// Print the man page, or write one for each command
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail man ~/.local/share/man/man1")]
 pub(super) struct ManArguments {

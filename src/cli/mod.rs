@@ -46,17 +46,29 @@ struct Arguments {
     all: bool,
 }
 
+// Only the chosen command's options are built, which shortens every start.
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Judge a run against the ledger
     Check(check::Arguments),
+    /// Compare two runs, with no ledger
     Diff(diff::Arguments),
+    /// Start, tighten, loosen and inspect a ledger of known failures
     Ledger(ledger::Arguments),
+    /// Block a change to tests, their harness or the ledger, unless it is approved
     CheckPaths(check_paths::Arguments),
+    /// Accept or send back a commit: protected paths, and every gate of the config in a fresh checkout
     Gate(gate::Arguments),
+    /// Show how often each gate passed, failed or was skipped
     Stats(records::StatsArguments),
+    /// Score repeated runs of a fixed set of cases. It never blocks
     Score(records::ScoreArguments),
+    /// Write a starting knownfail.toml from what a repository holds
     Init(init::Arguments),
+    /// Print a shell's completion script
     Completions(manuals::CompletionsArguments),
+    /// Print the man page, or write one for each command
     Man(manuals::ManArguments),
 }
 

@@ -10,7 +10,6 @@ use crate::model::Exit;
 use crate::render::views;
 use crate::store::read_records;
 
-/// Show how often each gate passed, failed or was skipped
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail stats records.jsonl --since 2027-01-01")]
 pub(super) struct StatsArguments {
@@ -29,7 +28,6 @@ impl StatsArguments {
     }
 }
 
-/// Score repeated runs of a fixed set of cases. It never blocks
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail score new.jsonl --against old.jsonl -k 3")]
 pub(super) struct ScoreArguments {
