@@ -217,3 +217,18 @@ fn a_sarif_result_blocks_by_its_own_level_or_its_rules() {
         assert!(refusal(&sarif(unfinished)).contains("did not finish"));
     }
 }
+
+#[test]
+fn an_error_outside_any_test_keeps_its_cause() {
+    let junit = |inside: &str| format!("<testsuite name='s'><testcase name='a'/>{inside}</testsuite>");
+    let reports = [
+        junit("<error message='CAUSE'/>"),
+        junit("<!-- Error: It generated asynchronous activity after the test ended, and the error \"CAUSE\". -->"),
+        jest("", r#""status":"failed","message":"CAUSE","#, r#""status":"passed""#),
+    ];
+    for report in reports {
+        let (old, new) = (read(&report.replace("CAUSE", "no database")), read(&report.replace("CAUSE", "bad import")));
+        assert!(told(&diff(&old, &old, None)).starts_with("known"), "{report}");
+        assert!(told(&diff(&old, &new, None)).starts_with("changed-cause"), "{report}");
+    }
+}
