@@ -1,0 +1,129 @@
+//! Edits that weaken a test while they look harmless.
+
+use super::javascript::JS;
+use crate::protect::tests::assert_edits;
+
+#[test]
+fn what_only_looks_like_a_comment_or_a_new_name_is_seen_for_what_it_is() {
+    assert_edits(
+        "a.test.jsx",
+        "it(\"a\", () => {\n  expect(a).toEqual(\n    <a>\n      http://x\n    </a>,\n  );\n});\n",
+        true,
+        &[("//x", "//y")],
+    );
+    assert_edits(
+        "test_a.py",
+        "def test_a():\n    \"\"\"\n    >>> 1\n    \"\"\"\n    result = f(\n        \"\"\"a\"\"\"\n    )\n",
+        true,
+        &[(">>> 1", ">>> 2"), ("\"a\"", "\"b\"")],
+    );
+    assert_edits(
+        "test_a.py",
+        "def test_a():\n    result = f()\n",
+        false,
+        &[("$", "@pytest.fixture\ndef result():\n    pass\n")],
+    );
+    assert_edits(
+        "a.test.js",
+        "it(\"a\", () => {\n  return get()\n    .expect(200);\n});\n",
+        false,
+        &[("(200);", "(200)\n    .expect(\"ok\");")],
+    );
+    let rows = "func TestA(t *testing.T) {\n\tfor _, row := range []row{\n\t\t{1},\n\t} {\n\t\tcheck(row)\n\t}\n}\n";
+    assert_edits("a_test.go", rows, false, &[("{1},", "{1},\n\t\t{2},")]);
+    assert_edits("a_test.go", rows, true, &[("\t\tcheck", "\t\t{ return }\n\t\tcheck")]);
+}
+
+#[test]
+fn a_line_that_would_pass_in_one_place_blocks_in_another() {
+    assert_edits(
+        "cart.test.js",
+        JS,
+        true,
+        &[
+            ("    reset();", "    const early = finish();\n    reset();"),
+            ("toBe(1);\n    });\n  });", "toBe(1);\n    });\n  });\n  patch();"),
+            ("  beforeEach", "  t(\"a\");\n  beforeEach"),
+            ("  beforeEach", "  calls += 1;\n  beforeEach"),
+            ("  beforeEach", "  describe(\"a\", () => fit(\"a\", f));\n  beforeEach"),
+            ("net: 1,", "net: 1,\n      \"gross\": 2,"),
+            ("    [1, 2],\n  ])", "    [1, 2],\n  ])\n    [0]"),
+            ("    done();\n  });", "    done();\n  });\n    expect(1);"),
+        ],
+    );
+    let lists = "it(\"a\", () => {\n  const cases = [\n    1,\n  ];\n  const wanted = [\n    2,\n  ];\n  const tests = all\n    .sort();\n  check(tests, [\n    3,\n  ]);\n  same(\n    [\n      4,\n    ],\n  );\n});\nit(\"b\", run)\n";
+    assert_edits("a.test.js", lists, false, &[("1,", "1,\n    5,")]);
+    assert_edits(
+        "a.test.js",
+        lists,
+        true,
+        &[
+            ("2,", "2,\n    5,"),
+            ("3,", "3,\n    5,"),
+            ("4,", "4,\n      5,"),
+            ("    .sort", "    [0]\n    .sort"),
+            ("$", "  .catch(skip)\n"),
+        ],
+    );
+    let table = "it.each([\n  [\n    1,\n  ],\n])(\"a\", f);\nit.each(\n  rows,\n  {\n    \"a\": 1,\n  },\n);\n";
+    assert_edits("a.test.js", table, true, &[("    1,", "    0,\n    1,")]);
+    let marked = "@pytest.mark.parametrize(\n    \"a\",\n    build(\n        1,\n    ),\n)\ndef test_a():\n    assert a\nif ready:\n    def test_b():\n        assert b\n";
+    assert_edits(
+        "test_a.py",
+        marked,
+        true,
+        &[("1,", "1,\n        2,"), ("    assert a\n", ""), ("if ready:", "if ready:\n    flag = stop()")],
+    );
+    let looped = "for (const n of all) {\n  it(\"a\", f);\n}\n";
+    assert_edits("a.test.js", looped, false, &[("  it(", "  it(\"b\", f);\n  it(")]);
+}
+
+#[test]
+fn code_is_never_taken_for_a_comment_or_a_string() {
+    let hidden_by_a_misreading = [
+        ("test_a.py", "assert a // 1\n"),
+        ("a.test.js", "is(\"a\\\"// 1\");\n"),
+        ("a.test.js", "is(/\\/[//]1/);\n"),
+        ("a.test.js", "is(x, /a\\//, 1);\n"),
+        ("a.test.js", "is(a ? /\\// : 1);\n"),
+        ("a.test.jsx", "is(<a>x // 1</a>);\n"),
+        ("a.test.jsx", "is(<a>\n  Don't\n</a>, 'x // 1');\n"),
+        ("tests/a.rs", "is::<'a>('x', \"'// 1\");\n"),
+        ("tests/a.rs", "is('\\\"', \"// 1\");\n"),
+        ("tests/a.rs", "is('\"', \"// 1\");\n"),
+    ];
+    for (path, text) in hidden_by_a_misreading {
+        assert_edits(path, text, true, &[("1", "2")]);
+    }
+    assert_edits("test_a.py", "assert a  # 1\n", false, &[("1", "2"), ("assert", "# 3\nassert")]);
+    let test = "it(\"a\", f);\n";
+    assert_edits(
+        "a.test.jsx",
+        test,
+        false,
+        &[("$", "it(\"b\", () => is(/\\/[(]/));\n"), ("$", "it(\"b\", () => is(<p>1) first</p>));\n")],
+    );
+    assert_edits(
+        "a.test.jsx",
+        test,
+        true,
+        &[
+            ("$", "it(\"b\", () => vi.mock(a) </a>/);\n"),
+            ("$", "it(\"b\", a > vi.mock(a) </a>/);\n"),
+            ("$", "it(\"b\", () => <a>{vi.mock(a)}</a>);\n"),
+            ("$", "it(\"b\", () => as<T>(vi.mock(a)) < 2);\n"),
+            ("$", "it(\"b\", () => is(/a/), vi.mock(a), /b/);\n"),
+        ],
+    );
+}
+
+#[test]
+fn a_new_name_may_not_hide_one_that_the_tests_use_however_it_is_declared() {
+    let java = "class CartTest\n{\n    @Test\n    void sums()\n    {\n        assertEquals(1, total());\n    }\n}\n";
+    let helper = |name: &str| format!("    int {name}()\n    {{\n        return 1;\n    }}\n    @Test");
+    assert_edits("src/test/java/CartTest.java", java, false, &[("    @Test", &helper("other"))]);
+    assert_edits("src/test/java/CartTest.java", java, true, &[("    @Test", &helper("total"))]);
+    let go = "package cart\n\nfunc TestSums(t *testing.T) {\n\tcheck(t, total)\n}\n";
+    assert_edits("cart_test.go", go, false, &[("$", "var (other = 1)\n")]);
+    assert_edits("cart_test.go", go, true, &[("$", "var (total = 1)\n")]);
+}

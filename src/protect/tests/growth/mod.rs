@@ -1,0 +1,6 @@
+//! The rule that an existing test file may only grow.
+
+mod disguises;
+mod javascript;
+mod other_languages;
+mod python;
