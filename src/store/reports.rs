@@ -1,6 +1,7 @@
 //! Finds the reports that arguments name, and reads them as the shards of one run.
 
 use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -40,6 +41,15 @@ enum Named {
     Input,
     File,
     Search(Vec<PathBuf>),
+}
+
+/// Whether a path below `folder` could match `glob`.
+fn may_lead_to(folder: &Path, glob: &str) -> bool {
+    // Braces may span several names.
+    let fixed = glob.split('/').take_while(|part| !part.contains("**") && !part.contains('{'));
+    fixed
+        .zip(folder)
+        .all(|(part, name)| globset::Glob::new(part).map_or(true, |part| part.compile_matcher().is_match(name)))
 }
 
 impl Reports {
@@ -103,10 +113,22 @@ impl Reports {
         let depth = if glob.contains("**") { usize::MAX } else { rest.iter().count() };
         let root = if start == "" { Path::new(".") } else { start };
         let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).follow_links(depth != usize::MAX);
-        for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git").flatten() {
-            let Some(below) = entry.path().strip_prefix(root).ok().filter(|below| matcher.is_match(below)) else {
+        for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
+            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), |entry| entry.path());
+            let below = path.strip_prefix(root).unwrap_or(path);
+            if !matcher.is_match(below) {
+                let error = entry.as_ref().err().and_then(walkdir::Error::io_error);
+                // A folder that cannot be listed may hold the shard that failed.
+                if let Some(error) =
+                    error.filter(|error| error.kind() != ErrorKind::NotFound && may_lead_to(below, &glob))
+                {
+                    let remedy = "Make the folder readable, or narrow the glob so that it leaves the folder out.";
+                    return Err(
+                        Problem::new(format!("cannot look for reports in it: {error}"), remedy).at(path.display())
+                    );
+                }
                 continue;
-            };
+            }
             match self.find(&start.join(below))? {
                 Named::Search(inside) => files.extend(inside),
                 _ => files.push(start.join(below)),

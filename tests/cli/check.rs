@@ -87,6 +87,16 @@ fn folders_globs_and_standard_input_are_shards_of_one_run() {
 }
 
 #[test]
+fn a_glob_never_passes_over_a_shard_that_it_cannot_open() {
+    let world = World::new();
+    world.write("shard-1/r.xml", report([("a", "")]));
+    // A link to itself cannot be opened by any user, root included.
+    world.run("ln -s other other; ln -s gone shard-0; knownfail diff shard-1 'shard-*/r.xml'").exits(0);
+    world.run("ln -s shard-2 shard-2; knownfail diff shard-1 'shard-*/r.xml'").exits(3).says("shard-2");
+    world.run("ln -s gone shard-1/s.xml; knownfail diff shard-1/r.xml 'shard-1/*.xml'").exits(3).says("s.xml");
+}
+
+#[test]
 fn with_a_command_only_its_own_reports_count() {
     let world = World::with_ledger();
     let writes = "sh -c 'echo said $JEST_JUNIT_REPORT_TEST_SUITE_ERRORS; cp $DATA/jest/same.json r.json; exit 1'";
