@@ -61,7 +61,7 @@ impl Source {
                     .into_parts();
                 (capture, reports.input, _output) = (Some(file), Some(path.to_path_buf()), Some(path));
             }
-            reports.note_existing();
+            reports.note_existing()?;
             runner_exit = Some(exec::run_attached(program, arguments, capture)?);
         }
         let (mut draft, warnings) = reports.read();

@@ -221,7 +221,7 @@ impl<'a> Bench<'a> {
             kind: gate.kind(),
             ..Reports::new(gate.report_files.as_ref().map(|files| folder.join(files)).as_slice())
         };
-        chosen.note_existing();
+        chosen.note_existing()?;
         if let Some(held_out) = held_out {
             copy_in(held_out, &folder)?;
         }
@@ -234,7 +234,7 @@ impl<'a> Bench<'a> {
         }
         let ran = Ran { exit, seconds, root: store::as_root(&folder), evidence };
         store::copy_all(&report, &ran.report())?;
-        for (number, file) in chosen.fresh_files().iter().enumerate() {
+        for (number, file) in chosen.fresh_files()?.iter().enumerate() {
             // The format is told from the content; the ending only lets a search of the folder find it.
             let ending = match gate.kind() {
                 Some(ReportKind::Lines) => "txt",

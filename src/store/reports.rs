@@ -59,18 +59,22 @@ impl Reports {
     }
 
     /// Notes the files that are there now, and waits until a new write would get a later time.
-    pub fn note_existing(&mut self) {
+    ///
+    /// # Errors
+    /// When a search fails, since an old report could then pass for a new one.
+    pub fn note_existing(&mut self) -> Result<()> {
         for argument in &self.arguments {
-            let files = match self.find(argument) {
-                Ok(Named::Search(files)) => files,
+            let files = match self.find(argument)? {
+                Named::Search(files) => files,
                 _ => vec![argument.clone()],
             };
             self.before.0.extend(files.into_iter().filter_map(|file| stamp(&file).map(|stamp| (file, stamp))));
         }
-        let Some(newest) = self.before.0.values().filter_map(|stamp| stamp.0).max() else { return };
+        let Some(newest) = self.before.0.values().filter_map(|stamp| stamp.0).max() else { return Ok(()) };
         let whole_seconds = newest.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| time.subsec_nanos() == 0);
         let tick = if whole_seconds { Duration::from_secs(2) } else { Duration::from_millis(20) };
         std::thread::sleep(tick.saturating_sub(newest.elapsed().unwrap_or(tick)));
+        Ok(())
     }
 
     fn is_stale(&self, file: &Path) -> bool {
@@ -139,14 +143,17 @@ impl Reports {
     }
 
     /// The files that [`Reports::read`] would read.
-    pub(crate) fn fresh_files(&self) -> Vec<PathBuf> {
-        let files_of = |argument: &PathBuf| match self.find(argument) {
-            Ok(Named::Search(files)) => files,
-            Ok(Named::File) if argument.exists() => vec![argument.clone()],
-            Ok(Named::Input) => self.input.iter().cloned().collect(),
-            _ => Vec::new(),
-        };
-        self.arguments.iter().flat_map(files_of).filter(|file| !self.is_stale(file)).collect()
+    pub(crate) fn fresh_files(&self) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for argument in &self.arguments {
+            match self.find(argument)? {
+                Named::Search(found) => files.extend(found),
+                Named::File => files.extend(argument.exists().then(|| argument.clone())),
+                Named::Input => files.extend(self.input.clone()),
+            }
+        }
+        files.retain(|file| !self.is_stale(file));
+        Ok(files)
     }
 
     /// Reads every report. One that cannot be read becomes a doubt of the draft; files that were

@@ -93,6 +93,9 @@ fn a_glob_never_passes_over_a_shard_that_it_cannot_open() {
     // A link to itself cannot be opened by any user, root included.
     world.run("ln -s other other; ln -s gone shard-0; knownfail diff shard-1 'shard-*/r.xml'").exits(0);
     world.run("ln -s shard-2 shard-2; knownfail diff shard-1 'shard-*/r.xml'").exits(3).says("shard-2");
+    // Otherwise the old report in the first shard would pass for the command's.
+    world.run("knownfail ledger init shard-1 --reason why").exits(0);
+    world.run("knownfail check 'shard-*/r.xml' -- rm shard-2").exits(3).says("shard-2");
     world.run("ln -s gone shard-1/s.xml; knownfail diff shard-1/r.xml 'shard-1/*.xml'").exits(3).says("s.xml");
 }
 
