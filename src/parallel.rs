@@ -3,7 +3,7 @@
 use std::thread;
 
 /// Below this many tests or files, starting a thread costs more than it saves.
-const MIN_SIZE: usize = 10_000;
+pub(crate) const MIN_SIZE: usize = 10_000;
 const MAX_THREADS: usize = 8;
 
 /// The results of `work` on consecutive parts of `items`, in order. `size` measures the whole job.
@@ -25,6 +25,15 @@ pub(crate) fn both<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl Fn
         let (first, second) = (scope.spawn(first), second());
         (finish(first), second)
     })
+}
+
+/// As [`both`] for a large job. A small one runs on this thread, `first` first.
+pub(crate) fn both_if<A: Send, B>(
+    is_large: bool,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B,
+) -> (A, B) {
+    if is_large { both(first, second) } else { (first(), second()) }
 }
 
 /// Frees a large value without making the caller wait for it.

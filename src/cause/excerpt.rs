@@ -1,8 +1,9 @@
 //! Picks the lines of a failure that say what went wrong. Each error is a short list of lines.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::{Message, lines};
 
@@ -114,7 +115,8 @@ fn is_panic_header(line: &str) -> bool {
 
 /// The first line of the last block of `E` lines.
 fn python_error(body: &str) -> Option<&str> {
-    let mut start = memmem::rfind(body.as_bytes(), b"\nE   ")? + 1;
+    static ERROR_LINE: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("\nE   "));
+    let mut start = ERROR_LINE.find_iter(body.as_bytes()).last()? + 1;
     let last = &body[start + 1..];
     while let Some(previous) = body[..start - 1].rfind('\n').filter(|at| body[at + 1..].starts_with("E   ")) {
         start = previous + 1;
@@ -126,7 +128,8 @@ fn python_error(body: &str) -> Option<&str> {
 
 /// The error that a chain of `raise ... from` began with.
 fn python_cause(body: &str) -> Option<String> {
-    let first = &body[..memmem::find(body.as_bytes(), b"The above exception was the direct cause")?];
+    static LINK: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("The above exception was the direct cause"));
+    let first = &body[..LINK.find(body.as_bytes())?];
     Some(format!("Caused by: {}", lines::all(python_error(first)?).next()?))
 }
 

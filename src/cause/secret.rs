@@ -30,6 +30,7 @@ const SECRET_NAMES: [&str; 16] = [
 /// These announce one only as `name=value`.
 const PARAMETER_NAMES: [&str; 6] = ["key", "auth", "sig", "sid", "session", "jwt"];
 const SCHEMES: [&str; 7] = ["Bearer", "bearer", "Basic", "Token", "token", "ApiKey", "Bot"];
+const MIN_VENDOR_BYTES: usize = 16;
 const VENDOR_PREFIXES: [&str; 22] = [
     "ghp_",
     "gho_",
@@ -61,7 +62,7 @@ const STATES: &str = "undefined null none nil true false yes no not empty missin
     supplied provided timeout connection";
 
 fn is_token_char(c: char) -> bool {
-    c.is_ascii_alphanumeric() || "_-+/.~パスワード".contains(c)
+    c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '+' | '/' | '.' | '~' | 'パ' | 'ス' | 'ワ' | 'ー' | 'ド')
 }
 
 fn is_among(word: &str, words: &[&str]) -> bool {
@@ -152,8 +153,13 @@ impl Word<'_> {
     }
 
     fn vendors(&self) -> Option<Range<usize>> {
+        if self.text.len() < MIN_VENDOR_BYTES {
+            return None;
+        }
         let mut starts = [0].into_iter().chain(self.text.match_indices(['/', '-']).map(|(at, _)| at + 1));
-        let is_token = |text: &str| text.len() >= 16 && VENDOR_PREFIXES.iter().any(|prefix| text.starts_with(prefix));
+        let is_token = |text: &str| {
+            text.len() >= MIN_VENDOR_BYTES && VENDOR_PREFIXES.iter().any(|prefix| text.starts_with(prefix))
+        };
         starts.find(|&start| is_token(&self.text[start..])).map(|start| start..self.text.len())
     }
 

@@ -61,7 +61,8 @@ pub(super) fn compare(run: &Run, against: Against<'_>) -> Comparison {
     let matching = matching::match_up(run, base, against.ledger, &is_due);
     let fates = vec![Fate::Unseen; against.ledger.entries().len()];
     let newcomers = matching.newcomers.iter().filter(|&&now| run.slots[now].outcome != Outcome::Broken).count();
-    let result = Comparison { findings: Vec::new(), fates, missing: Vec::new(), moved: Vec::new(), newcomers };
+    let findings = Vec::with_capacity(matching.links.len() + matching.absent.len());
+    let result = Comparison { findings, fates, missing: Vec::new(), moved: Vec::new(), newcomers };
     let mut judge = Judge {
         run,
         base,

@@ -76,7 +76,7 @@ pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     }
     findings.extend(upkeep::expired(ledger, evidence.today));
     findings.extend(run.notes.iter().cloned());
-    findings.sort_by_key(|one| one.kind);
+    findings.sort_by_cached_key(|one| one.kind);
     let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.test.is_none();
     let is_missing = |one: &Finding| one.kind == FindingKind::Missing;
     Verdict {

@@ -99,7 +99,9 @@ fn damaged(text: &str) -> Problem {
 fn index(mut text: String, mut at: usize) -> Option<Run> {
     let (mut run, mut unescaped) = (Run::default(), String::new());
     let (body_start, has_escapes) = (at, memchr::memchr(b'\\', text.as_bytes()).is_some());
-    for end in memchr::memchr_iter(b'\n', &text.as_bytes()[body_start..]).map(|end| body_start + end) {
+    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[body_start..]);
+    run.slots.reserve(ends.clone().count());
+    for end in ends.map(|end| body_start + end) {
         let line = &text[std::mem::replace(&mut at, end + 1)..end];
         let space = line.bytes().position(|byte| byte == b' ')?;
         let name = &line[space + 1..];

@@ -1,6 +1,6 @@
 //! A run while its reports are being read: unsorted, with paths as the runner wrote them.
 
-use foldhash::HashMap;
+use indexmap::IndexSet;
 
 use super::root::{self, Rooting};
 use super::{Failure, Finding, Outcome, ReportKind, Run, Slot, Suite, repeats};
@@ -44,8 +44,8 @@ pub struct Draft {
     pub(crate) partial: bool,
     pub(crate) notes: Vec<Finding>,
     pub(crate) absence_hint: Option<&'static str>,
-    suite_ids: HashMap<String, u32>,
-    last_suite: (String, u32),
+    suites: IndexSet<String, foldhash::fast::RandomState>,
+    last_suite: usize,
     blocks: Vec<Block>,
     slots: Vec<Slot>,
     names: String,
@@ -55,7 +55,8 @@ pub struct Draft {
 impl Draft {
     /// A draft for reports of one kind, or with `None` of the kind that the first one has.
     pub fn new(kind: Option<ReportKind>) -> Self {
-        Self { kind, ..Self::default() }
+        // Room that stays untouched is free, and growing into it by steps is not.
+        Self { kind, slots: Vec::with_capacity(2 << 10), names: String::with_capacity(96 << 10), ..Self::default() }
     }
 
     pub(crate) fn open_block(&mut self, label: &str, repeats: Repeats) -> u32 {
@@ -101,23 +102,19 @@ impl Draft {
     }
 
     fn suite_id(&mut self, suite: &str) -> u32 {
-        if self.last_suite.0 != suite || self.suite_ids.is_empty() {
-            let next = self.suite_ids.len() as u32;
-            self.last_suite.1 = match self.suite_ids.get(suite) {
-                Some(&id) => id,
-                None => *self.suite_ids.entry(suite.into()).or_insert(next),
-            };
-            suite.clone_into(&mut self.last_suite.0);
+        if self.suites.get_index(self.last_suite).is_none_or(|last| last != suite) {
+            self.last_suite =
+                self.suites.get_index_of(suite).unwrap_or_else(|| self.suites.insert_full(suite.into()).0);
         }
-        self.last_suite.1
+        self.last_suite as u32
     }
 
     pub(crate) fn last_suite(&self) -> &str {
-        &self.last_suite.0
+        self.suites.get_index(self.last_suite).map_or("", String::as_str)
     }
 
     pub(crate) fn has_paths_under(&self, folder: &str) -> bool {
-        self.suite_ids.keys().any(|suite| root::below(&root::normalise(suite.clone()), folder).is_some())
+        self.suites.iter().any(|suite| root::below(&root::normalise(suite.clone()), folder).is_some())
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -159,7 +156,7 @@ impl Draft {
     /// When the root is ambiguous, or a given root holds none of the paths.
     pub fn finish(mut self, rooting: &Rooting<'_>) -> Result<Run> {
         let kind = self.kind.unwrap_or_default();
-        let absolute = self.suite_ids.keys().filter(|suite| root::is_absolute(suite));
+        let absolute = self.suites.iter().filter(|suite| root::is_absolute(suite));
         let written: Vec<String> = absolute.cloned().map(root::normalise).collect();
         let roots = root::choose(&written, rooting, kind)?;
         let checkout = roots.first().map(String::as_str).or(rooting.given).or(rooting.current);
@@ -172,35 +169,42 @@ impl Draft {
     pub(crate) fn finish_rooted(mut self, roots: &[String]) -> Run {
         let kind = self.kind.unwrap_or_default();
         let mut run = Run { kind, root: roots.first().cloned(), partial: self.partial, ..Run::default() };
-        let mut names = vec![String::new(); self.suite_ids.len()];
-        for (name, id) in self.suite_ids.drain() {
-            let name = root::normalise(name);
-            let is_path = kind != ReportKind::Tests || root::is_file(&name);
-            names[id as usize] = if is_path { root::relative(name, roots) } else { name };
-        }
         let files = self.failures.iter_mut().map(|failure| &mut failure.file);
         let noted = self.notes.iter_mut().flat_map(|note| [&mut note.suite, &mut note.file]);
         for path in files.chain(noted).flatten() {
             *path = root::relative(root::normalise(std::mem::take(path)), roots);
         }
-        let suites = self.sort_by_suite(names);
+        let portable = |name| {
+            let name = root::normalise(name);
+            if kind != ReportKind::Tests || root::is_file(&name) { root::relative(name, roots) } else { name }
+        };
         let size = self.slots.len();
+        let (mut by_suite, (suites, places)) = parallel::both_if(
+            size >= parallel::MIN_SIZE,
+            || self.slots.clone(),
+            || order_suites(std::mem::take(&mut self.suites).into_iter().map(portable).collect(), &self.slots),
+        );
+        let mut next: Vec<usize> = suites.iter().map(|suite| suite.tests.start).collect();
+        for slot in &self.slots {
+            let suite = places[slot.suite as usize];
+            by_suite[next[suite]] = Slot { suite: suite as u32, ..*slot };
+            next[suite] += 1;
+        }
+        parallel::discard(std::mem::replace(&mut self.slots, by_suite), size);
         let mut of_suites: Vec<&mut [Slot]> = self.slots.chunk_by_mut(|a, b| a.suite == b.suite).collect();
         let sorted = parallel::map_parts(&mut of_suites, size, |part| {
             let mut keyed = Vec::new();
-            part.iter_mut()
-                .map(|slots| (slots.len(), repeats::sort(slots, &self.names, &mut keyed)))
-                .collect::<Vec<_>>()
+            part.iter_mut().map(|slots| repeats::sort(slots, &self.names, &mut keyed)).collect::<Vec<_>>()
         });
         let mut folder = repeats::Folder { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
-        let (mut read, mut kept) = (0, 0);
-        for (name, (count, has_repeats)) in suites.into_iter().zip(sorted.into_iter().flatten()) {
-            let left = if has_repeats { folder.settle(&mut self.slots[read..read + count]) } else { count };
-            if read > kept {
-                self.slots.copy_within(read..read + left, kept);
+        let mut kept = 0;
+        for (Suite { name, tests }, has_repeats) in suites.into_iter().zip(sorted.into_iter().flatten()) {
+            let left = if has_repeats { folder.settle(&mut self.slots[tests.clone()]) } else { tests.len() };
+            if tests.start > kept {
+                self.slots.copy_within(tests.start..tests.start + left, kept);
             }
             run.suites.push(Suite { name, tests: kept..kept + left });
-            (read, kept) = (read + count, kept + left);
+            kept += left;
         }
         self.slots.truncate(kept);
         run.groups = self.labels_that_ran();
@@ -219,21 +223,6 @@ impl Draft {
         }
     }
 
-    /// Returns the distinct suites that hold tests, in order, and renumbers the slots to match.
-    fn sort_by_suite(&mut self, names: Vec<String>) -> Vec<String> {
-        let name = |stretch: &[Slot]| names[stretch[0].suite as usize].as_str();
-        let stretches = self.slots.chunk_by(|a, b| a.suite == b.suite);
-        let mut stretches: Vec<(&str, &[Slot])> = stretches.map(|stretch| (name(stretch), stretch)).collect();
-        stretches.sort_by_key(|(name, _)| *name);
-        let (mut suites, mut slots) = (Vec::new(), Vec::with_capacity(self.slots.len()));
-        for (suite, parts) in (0..).zip(stretches.chunk_by(|a, b| a.0 == b.0)) {
-            suites.push(parts[0].0.to_owned());
-            parts.iter().for_each(|(_, stretch)| slots.extend(stretch.iter().map(|slot| Slot { suite, ..*slot })));
-        }
-        self.slots = slots;
-        suites
-    }
-
     fn labels_that_ran(&mut self) -> Vec<String> {
         let mut ran = vec![false; self.blocks.len()];
         for slot in self.slots.iter().filter(|slot| !matches!(slot.outcome, Outcome::Skipped | Outcome::Broken)) {
@@ -241,4 +230,24 @@ impl Draft {
         }
         self.blocks.drain(..).zip(ran).filter_map(|(block, ran)| ran.then_some(block.label)).collect()
     }
+}
+
+/// The distinct suites that hold tests, sorted, and for each of `names` its place among them.
+fn order_suites(names: Vec<String>, slots: &[Slot]) -> (Vec<Suite>, Vec<usize>) {
+    let (mut sizes, mut places) = (vec![0; names.len()], vec![0; names.len()]);
+    for stretch in slots.chunk_by(|a, b| a.suite == b.suite) {
+        sizes[stretch[0].suite as usize] += stretch.len();
+    }
+    let mut sorted: Vec<(String, usize)> = names.into_iter().zip(0..).filter(|(_, id)| sizes[*id] > 0).collect();
+    sorted.sort_by(|a, b| a.0.cmp(&b.0));
+    let mut suites: Vec<Suite> = Vec::with_capacity(sorted.len());
+    for (name, id) in sorted {
+        let start = suites.last().map_or(0, |last| last.tests.end);
+        match suites.last_mut().filter(|last| last.name == name) {
+            Some(last) => last.tests.end += sizes[id],
+            None => suites.push(Suite { name, tests: start..start + sizes[id] }),
+        }
+        places[id] = suites.len() - 1;
+    }
+    (suites, places)
 }

@@ -110,6 +110,12 @@ impl Slot {
         &names[self.start..self.start + self.len as usize]
     }
 
+    /// Asks for the names of a suite all at once. Comparing them would wait for memory at each one.
+    pub fn preload(slots: &[Self], names: &str) {
+        let first_bytes = slots.iter().filter_map(|slot| names.as_bytes().get(slot.start));
+        std::hint::black_box(first_bytes.fold(0, |all, byte| all ^ byte));
+    }
+
     /// Tests are sorted by this within a suite.
     pub fn key<'a>(&self, names: &'a str) -> (&'a [u8], bool) {
         (&names.as_bytes()[self.start..self.start + self.len as usize], self.outcome == Outcome::Broken)

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use smallvec::SmallVec;
 
-use super::json::Text;
+use super::json_string::{self, Bytes, Text};
 use super::{RERUN, location};
 use crate::cause::{self, Message};
 use crate::model::{Draft, Failure, Fault, Outcome, Repeats, WHOLE_RUN};
@@ -30,13 +30,13 @@ pub(super) struct File<'a> {
 #[serde(default, rename_all = "camelCase")]
 struct Case<'a> {
     #[serde(borrow)]
-    ancestor_titles: Option<SmallVec<[Text<'a>; 2]>>,
+    ancestor_titles: Option<SmallVec<[Bytes<'a>; 2]>>,
     #[serde(borrow)]
-    title: Option<Text<'a>>,
+    title: Option<Bytes<'a>>,
     #[serde(borrow)]
     full_name: Option<&'a serde_json::value::RawValue>,
     #[serde(borrow)]
-    status: Text<'a>,
+    status: Bytes<'a>,
     #[serde(borrow)]
     failure_messages: Option<Vec<Text<'a>>>,
     invocations: Option<u32>,
@@ -62,7 +62,8 @@ struct Snapshots {
 #[derive(Default)]
 pub(super) struct Reader {
     pub has_results: bool,
-    name: String,
+    /// The name of the present test, which is decoded once it is whole.
+    name: Vec<u8>,
     claimed: Claimed,
     files: usize,
     shapeless_files: usize,
@@ -113,11 +114,11 @@ impl Reader {
         let block = draft.open_block("", Repeats::Distinct);
         let failed_before = self.failed_tests;
         // How many of the enclosing groups are counted as failed already.
-        let (mut groups, mut counted): (&[Text<'_>], usize) = (&[], 0);
+        let (mut groups, mut counted): (&[Bytes<'_>], usize) = (&[], 0);
         for case in file.assertion_results.iter().flatten() {
             let ancestors = case.ancestor_titles.as_deref().unwrap_or(&[]);
             if counted > 0 {
-                counted = groups.iter().zip(ancestors).take(counted).take_while(|(a, b)| ***a == ***b).count();
+                counted = groups.iter().zip(ancestors).take(counted).take_while(|(a, b)| a == b).count();
             }
             if self.case(block, &file.name, case, draft)? == Outcome::Failed {
                 self.failed_tests += 1;
@@ -146,38 +147,41 @@ impl Reader {
         self.name.clear();
         // Old Vitest starts the list with an empty title.
         for group in case.ancestor_titles.iter().flatten().filter(|group| !group.is_empty()) {
-            self.name.push_str(group);
-            self.name.push(' ');
+            self.name.extend_from_slice(group);
+            self.name.push(b' ');
         }
-        let title_at = self.name.len();
+        let mut title_at = self.name.len();
         match (&case.title, case.full_name) {
-            (Some(title), _) => self.name.push_str(title),
+            (Some(title), _) => self.name.extend_from_slice(title),
             (None, Some(full)) => {
-                self.name = serde_json::from_str::<Text<'_>>(full.get()).unwrap_or_default().to_owned()
+                (self.name, title_at) = (serde_json::from_str::<Bytes<'_>>(full.get()).unwrap_or_default().to_vec(), 0)
             }
-            (None, None) => {}
+            (None, None) => title_at = 0,
         }
-        let title_at = if case.title.is_some() { title_at } else { 0 };
+        let name = json_string::decode(&self.name);
+        if name.len() != self.name.len() {
+            title_at = json_string::decode(&self.name[..title_at]).len();
+        }
         let messages = case.failure_messages.as_deref().unwrap_or(&[]);
         self.only_listed |= case.would_run == Some(true);
         let outcome = match &*case.status {
             // `test.failing` passes because the test fails.
-            "passed" if case.failing == Some(true) => Outcome::Skipped,
-            "passed" if case.invocations > Some(1) || !messages.is_empty() => Outcome::Retried,
-            "passed" => Outcome::Passed,
-            "pending" | "skipped" | "todo" | "disabled" | "focused" => Outcome::Skipped,
+            b"passed" if case.failing == Some(true) => Outcome::Skipped,
+            b"passed" if case.invocations > Some(1) || !messages.is_empty() => Outcome::Retried,
+            b"passed" => Outcome::Passed,
+            b"pending" | b"skipped" | b"todo" | b"disabled" | b"focused" => Outcome::Skipped,
             _ => Outcome::Failed,
         };
         let failure = (outcome == Outcome::Failed).then(|| {
-            let own_names = [&self.name, &self.name[title_at..]];
+            let own_names = [&name, &name[title_at..]];
             let mut faults: Vec<Fault> = messages.iter().flat_map(|text| faults_of(text, &own_names)).collect();
             if faults.is_empty() {
-                faults = faults_of(&format!("status \"{}\", with no message", &*case.status), &[]);
+                faults = faults_of(&format!("status \"{}\", with no message", json_string::decode(&case.status)), &[]);
             }
             let thrown_at = messages.first().and_then(|text| location::line_in(text, suite));
             Failure { faults, file: None, line: thrown_at.or(case.location.as_ref().and_then(|place| place.line)) }
         });
-        draft.push(block, suite, (&self.name, title_at), outcome, failure)?;
+        draft.push(block, suite, (&name, title_at), outcome, failure)?;
         Ok(outcome)
     }
 

@@ -1,57 +1,13 @@
 //! Walks the top level of a JSON report, and hands serde one member or one test file at a time.
 
-use std::borrow::Cow;
-use std::fmt;
-use std::ops::Deref;
+use serde::de::{Deserialize, IgnoredAny};
 
-use serde::de::{Deserialize, Deserializer, IgnoredAny, Visitor};
-
+use super::jest_bulk::Bulk;
+use super::json_string::Text;
 use super::stream::TextStream;
 use super::{Document, RERUN, claim, cut_off, jest, sarif};
 use crate::model::{Draft, ReportKind};
 use crate::{Problem, Result};
-
-/// A JSON string that may hold lone surrogate escapes, which become U+FFFD. Null reads as empty.
-#[derive(Default)]
-pub(super) struct Text<'a>(Cow<'a, str>);
-
-impl Deref for Text<'_> {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        struct Lossy;
-        impl<'de> Visitor<'de> for Lossy {
-            type Value = Text<'de>;
-
-            fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-                formatter.write_str("a string")
-            }
-
-            fn visit_none<E>(self) -> std::result::Result<Self::Value, E> {
-                Ok(Text::default())
-            }
-
-            fn visit_some<D: Deserializer<'de>>(self, inner: D) -> std::result::Result<Self::Value, D::Error> {
-                inner.deserialize_bytes(self)
-            }
-
-            fn visit_borrowed_bytes<E>(self, bytes: &'de [u8]) -> std::result::Result<Self::Value, E> {
-                Ok(Text(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0))
-            }
-
-            fn visit_bytes<E>(self, bytes: &[u8]) -> std::result::Result<Self::Value, E> {
-                Ok(Text(encoding_rs::UTF_8.decode_without_bom_handling(bytes).0.into_owned().into()))
-            }
-        }
-        deserializer.deserialize_option(Lossy)
-    }
-}
 
 pub(super) fn read(stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<Document> {
     let mut found = None;
@@ -105,7 +61,9 @@ fn object(stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<Document> {
         match (key.as_str(), stream.peek_past_space()?) {
             ("testResults", Some(b'[')) => {
                 jest.has_results = true;
+                let mut bulk = Bulk::default();
                 members(stream, b']', |stream| {
+                    bulk.read(stream, |file| jest.file(&file, draft))?;
                     value(stream, |text| shaped(text, &mut misshapen, |file| jest.file(&file, draft)))?
                 })
             }
@@ -169,7 +127,7 @@ fn expect(stream: &mut TextStream<'_>, wanted: u8) -> Result<()> {
 }
 
 /// The value that `text` opens with, and its length.
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
+pub(super) fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> serde_json::Result<(T, usize)> {
     let mut values = serde_json::Deserializer::from_str(text).into_iter();
     match values.next() {
         // A number at the edge of the window may go on, and no member ends a report.

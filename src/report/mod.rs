@@ -4,7 +4,9 @@
 //! end adds nothing to the draft.
 
 mod jest;
+mod jest_bulk;
 mod json;
+mod json_string;
 mod junit;
 mod lint;
 mod location;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use serde::Deserialize;
 
-use super::json::Text;
+use super::json_string::Text;
 use super::lint::Violation;
 use crate::model::{Draft, Finding, FindingKind, Repeats, WHOLE_RUN, root};
 use crate::{Problem, Result, cause};

@@ -165,6 +165,32 @@ fn a_report_that_spans_many_windows_is_read_whole() {
 }
 
 #[test]
+fn a_large_jest_report_reads_as_its_files_do_alone() {
+    // Each file holds a whole decoy, at which the second thread may start.
+    let file = |index: usize, decoys: usize| {
+        let decoy = r#"{"name":"decoy.js","assertionResults":[{"title":"t","status":"passed"}]}"#;
+        let (details, status) = (vec![decoy; decoys].join(","), if index % 7 == 0 { "failed" } else { "passed" });
+        let (padding, space) = ("認".repeat(300), if index % 2 == 0 { "" } else { "\r\n " });
+        format!(
+            r#"{space}{{"name":"{index:04}.js","assertionResults":[{{"title":"t","failureDetails":[{details}],"log":"{padding}","status":"{status}"}}]}}{space}"#
+        )
+    };
+    let report = |files: &[String]| format!(r#"{{"numFailedTests":0,"testResults":[{}]}}"#, files.join(","));
+    for decoys in [0, 3] {
+        let mut files: Vec<String> = (0..4000).map(|index| file(index, decoys)).collect();
+        let alone: Vec<String> = files.chunks(500).map(|part| listed(&read(&report(part)))).collect();
+        assert!(listed(&read(&report(&files))) == alone.join(", "));
+        for (place, damage, cause) in
+            [(1300, r#"{"name":3}"#, "unknown shape"), (1900, "{]", "malformed"), (3000, "", "malformed")]
+        {
+            let whole = std::mem::replace(&mut files[place], damage.into());
+            assert!(refusal(&report(&files)).contains(cause), "{damage}");
+            files[place] = whole;
+        }
+    }
+}
+
+#[test]
 fn the_root_is_the_one_that_lines_the_report_up() {
     let suites = |files: &[&str], rooting: Rooting<'_>| {
         let cases: String = files.iter().map(|file| format!("<testcase name='a' file='{file}'/>")).collect();

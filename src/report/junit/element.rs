@@ -6,12 +6,27 @@ use crate::Result;
 
 /// Calls `each` with the name and the still escaped value of every attribute.
 pub(super) fn attributes(element: &BytesStart<'_>, mut each: impl FnMut(&str, &str)) -> Result<()> {
-    for attribute in element.attributes().with_checks(false) {
-        let attribute =
-            attribute.map_err(|error| super::malformed(format_args!("in <{}>: {error}", element.name().0)))?;
-        each(attribute.key.0, &attribute.value);
+    let mut rest = element.attributes_raw();
+    while let Some((key, value, after)) = first_attribute(rest) {
+        each(key, value);
+        rest = after;
+    }
+    if !rest.trim_ascii().is_empty() {
+        return Err(super::malformed(format_args!(
+            "in <{}>: an attribute is not of the form name=\"value\"",
+            element.name().0
+        )));
     }
     Ok(())
+}
+
+/// quick-xml's iterator walks each value byte by byte, which makes a whole `check` a twentieth slower.
+fn first_attribute(text: &str) -> Option<(&str, &str, &str)> {
+    let equals = text.bytes().position(|byte| byte == b'=')?;
+    let (key, quoted) = (text[..equals].trim_ascii(), text[equals + 1..].trim_ascii_start());
+    let quote = quoted.bytes().next().filter(|quote| matches!(quote, b'"' | b'\''))?;
+    let end = 1 + memchr::memchr(quote, &quoted.as_bytes()[1..])?;
+    (!key.is_empty() && key.bytes().all(|byte| byte > b' ')).then(|| (key, &quoted[1..end], &quoted[end + 1..]))
 }
 
 /// Replaces `text` with an attribute's value. Runners write references that XML forbids, such as `&#0;`.
@@ -157,5 +172,26 @@ impl Case {
 
     pub fn failed(&self) -> bool {
         self.marked_failed || !self.errors.is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(2000))]
+
+        #[test]
+        fn attributes_are_those_that_quick_xml_finds(text in r#"( ?[aé]{1,2}[ \n]?=\t?("[a'= é]{0,3}"|'[a"= ]{0,3}')|[ a="']){0,4}"#) {
+            let element = BytesStart::from_content(format!("t {text}"), 1);
+            let mut theirs = element.attributes();
+            let theirs = theirs.with_checks(false).map(|one| one.map(|one| (one.key.0.to_owned(), one.value.into_owned())));
+            let mut ours = Vec::new();
+            let read = attributes(&element, |key, value| ours.push((key.to_owned(), value.to_owned())));
+            prop_assert_eq!(read.ok().map(|()| ours), theirs.collect::<std::result::Result<_, _>>().ok());
+        }
     }
 }
