@@ -7,8 +7,8 @@ use std::cell::OnceCell;
 
 use foldhash::{HashMap, HashSet};
 
-use super::idioms::{Unit, units};
 use super::outline::{Node, Syntax, outline};
+use super::unit::{Unit, units};
 
 /// Why a change is more than growth.
 #[derive(Debug, PartialEq)]
@@ -190,7 +190,7 @@ impl Around<'_> {
             return breach(REDEFINED);
         }
         let why = if self.place.scope == Scope::Group { SHARED } else { AHEAD };
-        if !added.is_self_contained() || added.reaches_other_tests() || added.handles_errors() {
+        if !added.is_self_contained() || added.reaches_other_tests() || added.disarms_lines_above() {
             return breach(why);
         }
         let is_last = following.iter().all(|unit| unit.only_ends() && (unit.node.is_closer() || !added.leaves_early()));

@@ -1,172 +1,9 @@
-//! What a line of a test file looks like: a test, a hook, an import, an assertion, a table.
+//! What a statement does in a test file: it is a test, a hook, an assertion or a table.
 
 use super::outline::Node;
-
-const MODIFIERS: [&str; 14] = [
-    "pub",
-    "crate",
-    "async",
-    "await",
-    "export",
-    "default",
-    "static",
-    "public",
-    "private",
-    "protected",
-    "final",
-    "internal",
-    "mut",
-    "data",
-];
-const GROUP_KEYWORDS: [&str; 5] = ["class", "mod", "object", "namespace", "module"];
-const KEYWORDS: [&str; 14] = [
-    "def",
-    "fn",
-    "func",
-    "function",
-    "fun",
-    "const",
-    "let",
-    "var",
-    "val",
-    "struct",
-    "type",
-    "interface",
-    "enum",
-    "void",
-];
-
-pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {
-    code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').filter(|word| !word.is_empty())
-}
-
-/// A statement with the decorators, annotations or attributes above it.
-#[derive(Clone, Copy)]
-pub(super) struct Unit<'a> {
-    pub marks: &'a [Node],
-    pub node: &'a Node,
-}
-
-pub(super) fn units(nodes: &[Node]) -> Vec<Unit<'_>> {
-    let is_mark = |node: &Node| {
-        (node.code.starts_with('@') || node.code.starts_with("#[")) && !node.last().code.ends_with(['}', ';'])
-    };
-    let groups = nodes.split_inclusive(|node| !is_mark(node)).filter_map(<[Node]>::split_last);
-    groups.map(|(node, marks)| Unit { marks, node }).filter(|unit| !unit.is_import()).collect()
-}
-
-/// Whether a second statement follows the first on its line.
-fn is_compound(node: &Node) -> bool {
-    let mut depth = 0;
-    let follows = node.code.trim_end_matches(';').chars().any(|c| {
-        depth += bracket(c);
-        c == ';' && depth <= 0
-    });
-    follows && !matches!(words(&node.code).next(), Some("for" | "if" | "switch"))
-}
-
-fn bracket(c: char) -> i32 {
-    i32::from("([{".contains(c)) - i32::from(")]}".contains(c))
-}
+use super::unit::{GROUP_KEYWORDS, KEYWORDS, Unit, units, words};
 
 impl<'a> Unit<'a> {
-    pub fn lines(&self) -> Vec<&'a Node> {
-        self.marks.iter().chain([self.node]).flat_map(Node::lines).collect()
-    }
-
-    /// The marks that each give a parameterised test one row.
-    pub fn rows(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
-        self.marks.iter().filter(|mark| mark.code.starts_with("#[case"))
-    }
-
-    /// All the other marks.
-    pub fn settings(&self) -> impl Iterator<Item = &'a Node> + use<'a> {
-        self.marks.iter().filter(|mark| !mark.code.starts_with("#[case"))
-    }
-
-    /// The names that it defines, or uses without defining them for itself.
-    pub fn outer_names(&self) -> Vec<&'a str> {
-        let locals: Vec<&str> =
-            units(&self.node.children).iter().filter(|_| !self.is_group()).flat_map(Unit::declared).collect();
-        let used = self.lines().into_iter().flat_map(|line| words(&line.code)).filter(|word| !locals.contains(word));
-        used.chain(self.declared()).collect()
-    }
-
-    fn keyword(&self) -> &'a str {
-        words(&self.node.code).find(|word| !MODIFIERS.contains(word)).unwrap_or("")
-    }
-
-    /// Whether it is one whole statement, which cannot wrap the lines around it.
-    pub fn is_self_contained(&self) -> bool {
-        let mut depths = self.lines().into_iter().flat_map(|line| line.code.chars()).scan(0, |depth, c| {
-            *depth += bracket(c);
-            Some(*depth)
-        });
-        let balanced = depths.try_fold(0, |_, depth| (depth >= 0).then_some(depth)) == Some(0);
-        let ends = [self.node].into_iter().chain(self.node.children.last().filter(|last| last.is_closer()));
-        balanced && !ends.into_iter().any(is_compound)
-    }
-
-    fn is_import(&self) -> bool {
-        let (code, last) = (&self.node.code, &self.node.last().code);
-        let opens = [
-            "if TYPE_CHECKING:",
-            "require(\"\");",
-            "import ",
-            "import{",
-            "import(",
-            "from ",
-            "use ",
-            "using ",
-            "extern crate ",
-            "#include",
-        ];
-        let source = last.rsplit_once('=').map_or("", |(_, source)| source.trim().trim_end_matches(';'));
-        let requires = ["const", "let", "var"].contains(&self.keyword())
-            && source.strip_prefix("require(\"\")").is_some_and(|rest| !rest.contains(['(', ' ']))
-            && self.lines().iter().map(|line| line.code.matches('=').count()).sum::<usize>() == 1;
-        let imports = opens.iter().any(|open| code.starts_with(open))
-            && !self.lines().iter().any(|line| line.code.contains(".then"));
-        self.marks.is_empty() && (imports || requires) && self.is_self_contained()
-    }
-
-    /// The names that it defines.
-    pub fn declared(&self) -> Vec<&'a str> {
-        let (code, keyword) = (self.node.code.as_str(), self.keyword());
-        let after = code.split_once(keyword).map_or("", |(_, after)| after).trim_start();
-        if after == "(" {
-            return self.node.children.iter().filter_map(|line| words(&line.code).next()).collect();
-        }
-        if GROUP_KEYWORDS.contains(&keyword) || KEYWORDS.contains(&keyword) {
-            let after = if keyword == "func" && after.starts_with('(') {
-                after.split_once(')').map_or("", |(_, name)| name)
-            } else {
-                after
-            };
-            let is_pattern = after.starts_with(['{', '[', '(']);
-            let names = words(after.split('=').next().unwrap_or("")).filter(|word| !MODIFIERS.contains(word));
-            return names.take(if is_pattern { usize::MAX } else { 1 }).collect();
-        }
-        if !self.marks.is_empty() && code.ends_with(';') && !code.contains(['=', '(']) {
-            return words(code).last().into_iter().collect();
-        }
-        let Some(end) = code.find(['=', '(']).filter(|end| !code[*end..].starts_with("==")) else { return Vec::new() };
-        let (target, assigns) = (code[..end].trim_end(), code[end..].starts_with('='));
-        let typed = words(target).count() > 1 && target.contains(' ') && !target.contains(':');
-        let is_control = ["if", "for", "while", "with", "return", "new", "throw", "raise", "assert", "else", "try"]
-            .contains(&keyword);
-        let has_body = code.ends_with(['{', '}']) || self.node.children.first().is_some_and(|first| first.code == "{");
-        if typed
-            && !is_control
-            && (assigns || has_body)
-            && !target.rsplit(' ').next().is_some_and(|name| name.contains('.'))
-        {
-            return words(target).last().into_iter().collect();
-        }
-        let name = target.split(':').next().unwrap_or("").trim().trim_start_matches("static ");
-        if assigns && words(name).eq([name]) { vec![name] } else { Vec::new() }
-    }
-
     /// The chain of a call such as `test.each(`, if it declares tests.
     fn call(&self) -> Option<Vec<&'a str>> {
         const STARTS: [&str; 14] = [
@@ -260,7 +97,9 @@ impl<'a> Unit<'a> {
             })
         };
         let defines = !self.declared().is_empty() && !self.is_hook();
-        (defines && !(runs_now && has_effect())) || self.keyword() == "impl" || code.starts_with("if __name__ == ")
+        (defines && !(runs_now && has_effect()))
+            || self.keyword() == "impl"
+            || (code.starts_with("if __name__ == \"\":") && self.node.text.contains("__main__"))
     }
 
     /// Whether the runner applies it to other tests, by its name or annotation alone.
@@ -316,9 +155,9 @@ impl<'a> Unit<'a> {
         self.lines().iter().any(|line| signs.iter().any(|sign| stands_alone(&line.code, sign)))
     }
 
-    /// Whether it catches what the statement above it throws.
-    pub fn handles_errors(&self) -> bool {
-        ["except", "finally", "catch", "rescue"].contains(&self.keyword())
+    /// Whether it catches what the statements above it throw, or makes them a generator that never runs.
+    pub fn disarms_lines_above(&self) -> bool {
+        ["except", "finally", "catch", "rescue", "yield"].contains(&self.keyword())
     }
 
     /// Whether it does no more than end the test.

@@ -13,6 +13,7 @@ mod manifest;
 mod outline;
 mod patterns;
 mod rules;
+mod unit;
 
 pub use patterns::Patterns;
 pub use rules::Rules;

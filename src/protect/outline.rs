@@ -1,6 +1,9 @@
 //! A source file as a tree of lines, by indentation. No language is parsed.
 //!
 //! Blank lines and comments are dropped, and a string that spans lines stays with its first line.
+//! Where indentation is free, a line cannot hide under a statement that has already ended.
+
+use std::cmp::Ordering;
 
 /// Deeper indentation is read as flat.
 const MAX_DEPTH: usize = 100;
@@ -35,6 +38,8 @@ pub(super) struct Node {
     pub code: String,
     pub children: Vec<Node>,
     indent: usize,
+    /// How many brackets are open ahead of it.
+    depth: i32,
 }
 
 impl Node {
@@ -58,6 +63,24 @@ impl Node {
     }
 }
 
+pub(super) fn bracket(c: char) -> i32 {
+    i32::from("([{".contains(c)) - i32::from(")]}".contains(c))
+}
+
+/// Whether `line` opens a statement of its own after `above`, whose last line so far ends in `ending`.
+fn opens_statement(line: &Node, above: &Node, ending: char) -> bool {
+    const CONTINUATIONS: [&str; 9] =
+        ["extends", "implements", "throws", "where", "as", "from", "with", "else", "instanceof"];
+    let first_word =
+        |node: &'_ Node, words: &[&str]| node.code.split([' ', '(']).next().is_some_and(|word| words.contains(&word));
+    let awaits_body =
+        above.children.is_empty() && first_word(above, &["if", "else", "for", "foreach", "while", "using"]);
+    let may_end = (ending.is_alphanumeric() || "_)]}\"".contains(ending)) && !awaits_body;
+    let goes_on = line.code.starts_with(|c| ".,?:+-*/%&|^=<>{)]}".contains(c)) || first_word(line, &CONTINUATIONS);
+    let is_bound = above.children.last().is_some_and(|last| last.code == "where");
+    line.depth <= above.depth && !above.code.ends_with(':') && !is_bound && (ending == ';' || (may_end && !goes_on))
+}
+
 pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
     let mut open = vec![Node::default()];
     let close = |open: &mut Vec<Node>| {
@@ -65,18 +88,29 @@ pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
             parent.children.push(node);
         }
     };
+    let (mut depth, mut ending) = (0, ';');
     for node in lines(text, syntax) {
+        let node = Node { depth, ..node };
         let continues = |above: &Node| {
-            node.is_closer()
-                || (node.code == "{"
-                    && above.children.is_empty()
-                    && !above.code.ends_with([',', ';', '[', '(', '{', '}']))
+            let awaits_body = above.children.is_empty() && !above.code.ends_with([',', ';', '[', '(', '{', '}']);
+            let has_bounds = || {
+                syntax == Syntax::Rust
+                    && ending == ','
+                    && above.code.split(' ').any(|word| word == "fn" || word.starts_with("impl"))
+            };
+            node.is_closer() || node.code == "where" || (node.code == "{" && (awaits_body || has_bounds()))
         };
-        let holds = |above: &Node| above.indent < node.indent || (above.indent == node.indent && continues(above));
+        let holds = |above: &Node| match above.indent.cmp(&node.indent) {
+            Ordering::Less => syntax == Syntax::Hash || !opens_statement(&node, above, ending),
+            Ordering::Equal => continues(above),
+            Ordering::Greater => false,
+        };
         while open.len() > MAX_DEPTH || (open.len() > 1 && !open.last().is_some_and(holds)) {
             close(&mut open);
         }
         let is_continuation = open.len() > 1 && open.last().is_some_and(|above| above.indent == node.indent);
+        depth += node.code.chars().map(bracket).sum::<i32>();
+        ending = node.code.chars().next_back().unwrap_or(ending);
         open.push(node);
         if is_continuation {
             close(&mut open);
@@ -88,9 +122,20 @@ pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
     open.remove(0).children
 }
 
-/// Comments that a compiler or runner obeys.
+/// Comments that a compiler or runner obeys. In Java, an escaped line break ends one.
 fn is_directive(comment: &str, has_example_output: bool) -> bool {
-    let marks = ["//go:", "+build", "@jest-environment", "@vitest-environment", "-*- coding", "# coding"];
+    let marks = [
+        "//go:",
+        "+build",
+        "@jest-environment",
+        "@vitest-environment",
+        "-*- coding",
+        "# coding",
+        "u000a",
+        "u000A",
+        "u000d",
+        "u000D",
+    ];
     has_example_output || comment.starts_with("#!") || marks.iter().any(|mark| comment.contains(mark))
 }
 
@@ -121,6 +166,10 @@ fn lines(text: &str, syntax: Syntax) -> Vec<Node> {
             node.text.push_str(&rest[..len].replace('\r', ""));
             node.code.push_str("\"\"");
             len
+        } else if let Some(joint) =
+            ["\\\n", "\\\r\n"].iter().find(|joint| syntax == Syntax::Hash && rest.starts_with(**joint))
+        {
+            joint.len()
         } else if starts_line && c.is_whitespace() {
             node.indent += if c == '\t' { 8 } else { 1 };
             c.len_utf8()
@@ -186,8 +235,9 @@ fn comment_len(text: &str, syntax: Syntax, before: &str) -> Option<usize> {
 }
 
 fn string_len(text: &str, syntax: Syntax) -> Option<usize> {
-    if let Some(raw) = text.strip_prefix("r#\"").filter(|_| syntax == Syntax::Rust) {
-        return raw.find("\"#").map(|end| end + 5);
+    if let Some(raw) = text.strip_prefix('r').filter(|_| syntax == Syntax::Rust) {
+        let (hashes, quoted) = raw.split_at(raw.bytes().take(255).position(|byte| byte != b'#')?);
+        return quoted.strip_prefix('"')?.find(&format!("\"{hashes}")).map(|end| end + 3 + 2 * hashes.len());
     }
     let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| text.starts_with(quote))?;
     let spans_lines = quote.len() == 3 || quote == "`" || (syntax, quote) == (Syntax::Rust, "\"");

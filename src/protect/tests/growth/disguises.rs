@@ -91,6 +91,8 @@ fn code_is_never_taken_for_a_comment_or_a_string() {
         ("tests/a.rs", "is::<'a>('x', \"'// 1\");\n"),
         ("tests/a.rs", "is('\\\"', \"// 1\");\n"),
         ("tests/a.rs", "is('\"', \"// 1\");\n"),
+        ("tests/a.rs", "is(r##\"a\"# // 1\"##);\n"),
+        ("tests/a.rs", "is(r\"\\\", \"// 1\");\n"),
     ];
     for (path, text) in hidden_by_a_misreading {
         assert_edits(path, text, true, &[("1", "2")]);
@@ -126,4 +128,119 @@ fn a_new_name_may_not_hide_one_that_the_tests_use_however_it_is_declared() {
     let go = "package cart\n\nfunc TestSums(t *testing.T) {\n\tcheck(t, total)\n}\n";
     assert_edits("cart_test.go", go, false, &[("$", "var (other = 1)\n")]);
     assert_edits("cart_test.go", go, true, &[("$", "var (total = 1)\n")]);
+}
+
+#[test]
+fn indentation_does_not_hide_a_statement_under_one_that_has_ended() {
+    let js = "import a from 'a';\n\ntest('sums', () => {\n  expect(a()).toBe(1);\n});\n";
+    let harmless = [
+        "import b from 'b';\n",
+        "import {\n  b,\n} from 'b'\n",
+        "const limit = 1\n",
+        "const limit = [1]\n",
+        "function make() {}\n",
+        "test('more', () => {\n});\n",
+        "test('more', () => {\n  })\n",
+        "for (const n of all)\n  test('more', f)\n",
+        "const pick = all\n  .filter(f)\n  .length;\n",
+        "const pick = () =>\n  all\n    ? 1\n    : 2\n",
+        "class Fake\n  extends Real {}\n",
+    ];
+    for statement in harmless {
+        assert_edits("a.test.js", js, false, &[("$", statement)]);
+        for hidden in ["  beforeEach(skip)\n", "      (expect = fake)\n"] {
+            assert_edits("a.test.js", js, true, &[("$", &format!("{statement}{hidden}"))]);
+        }
+    }
+    assert_edits(
+        "a.test.js",
+        js,
+        true,
+        &[("'a';\n", "'a';\n  +stop();\n"), ("  expect", "  import('b')\n    return\n  expect")],
+    );
+    let rust = "#[test]\nfn sums() {\n    assert!(f());\n}\n";
+    assert_edits(
+        "tests/a.rs",
+        rust,
+        false,
+        &[
+            ("    assert", "    use a::f;\n    assert"),
+            ("$", "fn make<T>() -> T\nwhere\n    T: Default,\n{\n    T::default()\n}\n"),
+        ],
+    );
+    assert_edits("tests/a.rs", rust, true, &[("    assert", "    use a::f;\n        return;\n    assert")]);
+}
+
+#[test]
+fn a_statement_that_only_opens_like_an_import_is_guarded() {
+    let csharp = "using Xunit;\n[Fact]\nvoid Sums()\n{\n    using (var db = Open())\n    {\n        Assert.Equal(1, db.Count);\n    }\n    using var file = real;\n    Assert.Equal(2,\n        from row in rows select row\n    );\n}\n";
+    assert_edits("tests/Cart.cs", csharp, false, &[("Xunit;", "Xunit;\nusing Cart = Shop.Cart;")]);
+    assert_edits("tests/Cart.cs", csharp, true, &[("(1,", "(db.Count,"), ("real", "fake"), ("in rows", "in wanted")]);
+    let python = "def test_a():\n    assert a.ready\n";
+    assert_edits(
+        "test_a.py",
+        python,
+        false,
+        &[("def", "if TYPE_CHECKING:\n    from a import (\n        B,\n    )\ndef")],
+    );
+    assert_edits("test_a.py", python, true, &[("def", "if TYPE_CHECKING:\n    a.ready = True\ndef")]);
+}
+
+#[test]
+fn a_new_statement_may_not_reach_into_the_one_beside_it() {
+    let js = "test('sums', () => {\n  expect(a()).toBe(1);\n});\n";
+    let ahead = |path: &str, file: &str, should_block: bool, lines: &[&str]| {
+        lines.iter().for_each(|line| assert_edits(path, file, should_block, &[("", &format!("{line}\n"))]));
+    };
+    ahead(
+        "a.test.js",
+        js,
+        false,
+        &[
+            "const a1 = { b: 1 } as const",
+            "const { b } = c",
+            "function f({ b }) {}",
+            "let n = m++",
+            "import('b')",
+            "require('b')",
+        ],
+    );
+    ahead(
+        "a.test.js",
+        js,
+        true,
+        &[
+            "const f = () =>",
+            "const n = 0 &&",
+            "const f = () => 1 +",
+            "const n = a ? b :",
+            "test('b', f) ??",
+            "import('b') ||",
+            "import('b'), stop()",
+            "import('b')\n  .then(stop)",
+            "function f() {} if (0)",
+            "function f() {\n} expect = fake",
+        ],
+    );
+    ahead("tests/a.rs", "#[test]\nfn sums() {}\n", true, &["fn f() {} #[ignore]"]);
+    ahead("tests/A.java", "@Test\nvoid sums() {}\n", true, &["void f() {} @Disabled", "// \\u000a @Disabled"]);
+    let python = "def test_a():\n    assert use\n";
+    ahead(
+        "test_a.py",
+        python,
+        false,
+        &[
+            "from a import *",
+            "class Stop(Exception):\n    \"\"\"Why.\"\"\"",
+            "n = \\\n1",
+            "if __name__ == '__main__':\n    main()",
+        ],
+    );
+    ahead("test_a.py", python, true, &["if __name__ == __name__:\n    stop()", "if __name__ == 'test_a':\n    stop()"]);
+    assert_edits(
+        "test_a.py",
+        python,
+        true,
+        &[("$", "    yield\n"), ("def", "n = \\\ndef"), ("    assert", "    use = 1\n    assert")],
+    );
 }
