@@ -49,6 +49,11 @@ pub(crate) fn require_uninterrupted() -> Result<()> {
     }
 }
 
+/// The seconds since `start`, to the millisecond.
+pub(crate) fn seconds_since(start: Instant) -> f64 {
+    (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0
+}
+
 /// A signal counts as a shell would count it.
 fn code(status: ExitStatus) -> i32 {
     #[cfg(unix)]

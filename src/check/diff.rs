@@ -3,9 +3,8 @@
 use std::path::Path;
 
 use super::Source;
-use crate::compare::{self};
 use crate::model::Verdict;
-use crate::{Problem, Result, parallel};
+use crate::{Problem, Result, compare, parallel};
 
 /// Judges `new` against the reports at `old`, with no ledger.
 ///

@@ -8,6 +8,7 @@ use jiff::Timestamp;
 use super::options::{ApprovalOption, LedgerOption, RunOptions, today};
 use super::output::Output;
 use crate::check::{Check, PullRequest, Trust};
+use crate::exec::seconds_since;
 use crate::model::{Exit, GateOutcome, GateResult, Severity, Verdict};
 use crate::record::{Digests, NewRecord};
 use crate::store;
@@ -59,8 +60,7 @@ impl Arguments {
         };
         let mut verdict = check.run(&mut digests).unwrap_or_else(Verdict::from);
         if let Some(path) = self.record {
-            let record =
-                NewRecord::new(&verdict, &[as_gate(&verdict, start.elapsed().as_secs_f64())], digests, self.case, now);
+            let record = NewRecord::new(&verdict, &[as_gate(&verdict, seconds_since(start))], digests, self.case, now);
             verdict.problems.extend(store::append_record(&path, &record).err());
         }
         output.verdict(verdict)
@@ -84,7 +84,7 @@ fn as_gate(verdict: &Verdict, seconds: f64) -> GateOutcome {
         severity: Severity::Fail,
         held_out: false,
         counts: Some(verdict.counts),
-        seconds: (seconds * 1000.0).round() / 1000.0,
+        seconds,
         base_cached: false,
         ledger: verdict.ledger.clone(),
     }

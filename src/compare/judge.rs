@@ -101,7 +101,7 @@ pub fn diff(old: &Run, new: &Run, runner_exit: Option<i32>) -> Verdict {
     if !problems.is_empty() {
         return Verdict { problems, counts: new.counts(), ..Verdict::default() };
     }
-    let ledger = Ledger::tolerating(old, &Terms { reason: "as on the base".into(), ..Terms::default() });
+    let ledger = Ledger::tolerating(old, &Terms::as_on_base());
     Verdict { unguarded: 0, ..judge(&Evidence { roster: Some(old), runner_exit, ..Evidence::new(new, &ledger) }) }
 }
 

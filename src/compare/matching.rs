@@ -82,7 +82,6 @@ fn link_by_name(run: &Run, expected: &[Expected<'_>], ran: &[usize], partners: &
         return partners.extend((0..ran.len()).map(Some));
     }
     let mut start = 0;
-
     for namesakes in ran.chunk_by(|&a, &b| key(a) == key(b)) {
         let order = |one: &Expected<'_>| (one.test.name.as_bytes(), one.test.key().1).cmp(&key(namesakes[0]));
         start += expected[start..].iter().take_while(|one| order(one).is_lt()).count();

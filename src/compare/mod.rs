@@ -23,6 +23,7 @@ pub use approval::{offer_approval, settle_approval};
 pub use judge::{Evidence, diff, judge};
 pub use loosening::loosening;
 pub use select::Selector;
+pub(crate) use soundness::FIRST_ABNORMAL_EXIT;
 pub use soundness::doubts;
 
 #[cfg(test)]

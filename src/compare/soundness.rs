@@ -5,7 +5,7 @@ use crate::model::{ReportKind, Run};
 use crate::text::counted;
 
 /// From here on, a shell reports a command that could not start, or that a signal ended.
-const FIRST_ABNORMAL_EXIT: i32 = 126;
+pub(crate) const FIRST_ABNORMAL_EXIT: i32 = 126;
 
 /// Every reason why `run` cannot be green. `usual_exit` is the runner's known code for failing tests.
 pub fn doubts(run: &Run, runner_exit: Option<i32>, usual_exit: Option<i32>) -> Vec<Problem> {

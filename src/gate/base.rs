@@ -10,7 +10,7 @@ use super::plan::Task;
 use super::ran::Ran;
 use crate::model::Run;
 use crate::problem::IoContext;
-use crate::{Problem, Result, check, digest, store};
+use crate::{Problem, Result, check, compare, digest, store};
 
 /// A base run that can serve as a baseline.
 pub(super) struct BaseRun {
@@ -89,10 +89,11 @@ fn examine(ran: Ran, checker: &Checker, task: &Task<'_>) -> Result<BaseRun> {
         .transpose()?;
     let unfit = match &run {
         Some(run) => check::unfit_as_base(run, Some(exit), expectations.and_then(|known| known.ledger.runner_exit)),
-        None => (!(0..126).contains(&exit)).then(|| Problem::new(format!("it could not run (exit code {exit})"), "")),
+        None => (!(0..compare::FIRST_ABNORMAL_EXIT).contains(&exit))
+            .then(|| Problem::new(format!("it could not run (exit code {exit})"), "")),
     };
     match unfit {
-        Some(problem) => Err(Problem::new(format!("{}\n{}", problem.cause, ran.log_tail()).trim_end(), read_log())),
+        Some(problem) => Err(Problem::new(ran.with_log_tail(&problem.cause), read_log())),
         None => Ok(BaseRun { ran, run, is_cached: false }),
     }
 }

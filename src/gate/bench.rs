@@ -9,9 +9,9 @@ use tempfile::TempDir;
 
 use super::held_out::{HeldOut, clear, copy_in};
 use super::plan::{Task, is_inside};
-use super::ran::{Attempt, Ran, tail};
+use super::ran::{Attempt, Ran, with_tail};
 use super::{Progress, template};
-use crate::exec::Job;
+use crate::exec::{Job, seconds_since};
 use crate::git::{Checkout, Oid, Unfilled};
 use crate::model::ReportKind;
 use crate::paths::{Located, Pinned};
@@ -155,7 +155,7 @@ impl<'a> Bench<'a> {
         self.progress.begin(step);
         let start = Instant::now();
         let exit = job.run();
-        let seconds = (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0;
+        let seconds = seconds_since(start);
         let how = match exit {
             Ok(Some(_)) => "ran",
             Ok(None) => "timed out",
@@ -187,7 +187,7 @@ impl<'a> Bench<'a> {
                     None => Some("timed out".into()),
                 };
                 let failure = how.map(|how| {
-                    Problem::new(format!("setup {how}\n{}", tail(&log)).trim_end(), format!("Read {}.", log.display()))
+                    Problem::new(with_tail(&format!("setup {how}"), &log), format!("Read {}.", log.display()))
                 });
                 self.setups.insert(key.clone(), failure.map_or(Ok(()), Err));
             }

@@ -1,12 +1,10 @@
 //! Puts held-out files into a checkout, and takes them out again.
 
-use std::fs;
-use std::fs::Permissions;
+use std::fs::{self, Permissions};
 use std::path::{Path, PathBuf};
 
 use crate::problem::IoContext;
-use crate::store::{self};
-use crate::{Problem, Result};
+use crate::{Problem, Result, store};
 
 /// Held-out files, each with its path in the subproject.
 pub(super) struct HeldOut {

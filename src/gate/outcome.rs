@@ -103,7 +103,7 @@ fn by_exit_code(task: &Task<'_>, base: Option<&BaseRun>, ran: &Ran, exit: Option
         Some(code) => (FindingKind::NewFailure, format!("exited {code}"), "exits 0".into()),
         None => (FindingKind::NewFailure, format!("timed out after {limit:#}"), format!("ends within {limit:#}")),
     };
-    let finding = Finding::new(kind, format!("{what}\n{}", ran.log_tail()).trim_end(), expected).named(task.id, "");
+    let finding = Finding::new(kind, ran.with_log_tail(&what), expected).named(task.id, "");
     Verdict { findings: vec![finding], ..Verdict::default() }
 }
 
@@ -124,7 +124,7 @@ fn by_report(
     ledger.runner_exit = ledger.runner_exit.or(base.and_then(|base| base.ran.exit).filter(|exit| *exit != 0));
     if let Some(baseline) = baseline.filter(|_| task.gate.known.is_some()) {
         // The base says what fails and how. A ledger can add only what one run cannot show.
-        let of_base = Ledger::tolerating(baseline, &Terms { reason: "as on the base".into(), ..Terms::default() });
+        let of_base = Ledger::tolerating(baseline, &Terms::as_on_base());
         let looser = ledger.entries().iter().filter(|entry| entry.flaky || entry.any_cause);
         (ledger, roster) = (ledger.with_entries(looser.chain(of_base.entries()).cloned().collect()), None);
     }
@@ -135,7 +135,7 @@ fn by_report(
     let mut verdict =
         compare::judge(&Evidence { roster, baseline, runner_exit: Some(exit), today, ..Evidence::new(&run, &ledger) });
     if let Some(problem) = verdict.problems.first_mut() {
-        problem.cause = format!("{}\n{}", problem.cause, ran.log_tail()).trim_end().into();
+        problem.cause = ran.with_log_tail(&problem.cause);
     }
     let files = checker.ledger(task).map(|ledger| &ledger.files);
     let command = |verb: &str, from: &Ran, options: &str| {
@@ -177,12 +177,11 @@ fn by_report(
 /// The author may read the output, so nothing that a held-out test is called or says survives this.
 fn counts_only(task: &Task<'_>, full: &Verdict, ran: &Ran) -> Verdict {
     let (counts, wanted) = (full.counts, task.gate.tests.unwrap_or(0));
-    let tally = format!("{} passed, {} failed, {} skipped", counts.passed, counts.failed, counts.skipped);
     let falls_short = counts.skipped > 0 || (counts.passed < wanted && full.problems.is_empty());
     let observed = match (ran.exit, task.gate.kind()) {
         (None, _) => "timed out".into(),
         (Some(code), None) if code != 0 => format!("exited {code}"),
-        _ if full.blocking().next().is_some() || falls_short => tally,
+        _ if full.blocking().next().is_some() || falls_short => counts.in_words(),
         _ if full.problems.is_empty() => return Verdict::default(),
         _ => {
             return Problem::new(

@@ -48,13 +48,14 @@ impl Ran {
         self.exit == other.exit && unused.values().all(|left| *left >= 0)
     }
 
-    pub fn log_tail(&self) -> String {
-        tail(&self.evidence.join("log"))
+    /// `text`, and under it the end of the log.
+    pub fn with_log_tail(&self, text: &str) -> String {
+        with_tail(text, &self.evidence.join("log"))
     }
 }
 
-/// The last lines of a log, without colour or secrets.
-pub(super) fn tail(log: &Path) -> String {
+/// `heading`, and under it the last lines of a log, without colour or secrets.
+pub(super) fn with_tail(heading: &str, log: &Path) -> String {
     let mut bytes = Vec::new();
     if let Ok(mut file) = fs::File::open(log) {
         _ = file.seek(SeekFrom::End(-4096));
@@ -65,8 +66,6 @@ pub(super) fn tail(log: &Path) -> String {
     let lines: Vec<&str> =
         text.lines().skip(usize::from(bytes.len() == 4096)).filter(|line| !line.trim().is_empty()).collect();
     let shown = lines[lines.len().saturating_sub(12)..].iter();
-    shown
-        .map(|line| text::shorten(&cause::redact(&cause::plain(line)), 300).into_owned())
-        .collect::<Vec<_>>()
-        .join("\n")
+    let shown = shown.map(|line| format!("\n{}", text::shorten(&cause::redact(&cause::plain(line)), 300)));
+    (heading.to_owned() + &shown.collect::<String>()).trim_end().into()
 }

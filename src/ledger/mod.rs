@@ -75,6 +75,13 @@ pub struct Terms {
     pub any_cause: bool,
 }
 
+impl Terms {
+    /// For failures that are tolerated only because a run of the base shows them.
+    pub(crate) fn as_on_base() -> Self {
+        Self { reason: "as on the base".into(), ..Self::default() }
+    }
+}
+
 impl Entry {
     pub(crate) fn new(test: &Test<'_>, nth: Option<u32>, terms: &Terms) -> Self {
         let causes = test.faults().iter().map(|fault| fault.cause.clone()).filter(|cause| !cause.is_empty());

@@ -6,6 +6,7 @@
 mod change;
 mod draft;
 mod finding;
+mod finish;
 mod repeats;
 pub(crate) mod root;
 mod run;

@@ -84,6 +84,12 @@ pub struct Counts {
     pub skipped: usize,
 }
 
+impl Counts {
+    pub(crate) fn in_words(self) -> String {
+        format!("{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
+    }
+}
+
 impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.passed += other.passed;

@@ -104,14 +104,13 @@ fn block(block: &Block) -> String {
 /// The page as Markdown of at most `limit` bytes, with a count of what did not fit.
 pub fn render(page: &Page, limit: usize) -> String {
     let mut out = format!("### {}\n\n", prose(&page.headline));
-    let weight = |block: &Block| if let Block::Item(item) = block { item.weight() } else { 1 };
     let mut left_out = 0;
     // Next steps follow the findings, but have their room first.
     let mut closing = String::new();
     for (one, text) in page.summary.iter().map(|one| (one, block(one))) {
         match one {
             _ if out.len() + closing.len() + text.len() + RESERVE > limit.min(MAX_SUMMARY_BYTES) => {
-                left_out += weight(one)
+                left_out += one.weight()
             }
             Block::Listing(..) => closing += &text,
             _ => out += &text,
@@ -128,7 +127,7 @@ pub fn render(page: &Page, limit: usize) -> String {
     };
     let mut is_folded = false;
     for (index, one) in page.body.iter().enumerate() {
-        let rest = || page.body[index..].iter().map(weight).sum::<usize>();
+        let rest = || page.body[index..].iter().map(Block::weight).sum::<usize>();
         let opening =
             if index == fold_at { format!("<details><summary>{} more</summary>\n\n", rest()) } else { String::new() };
         let text = opening + &block(one);

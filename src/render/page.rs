@@ -26,11 +26,6 @@ impl Item {
     pub fn new(label: impl Into<String>, tone: Tone, subject: impl Into<String>) -> Self {
         Self { label: label.into(), tone, subject: subject.into(), details: Vec::new(), members: Vec::new() }
     }
-
-    /// How many findings it stands for.
-    pub fn weight(&self) -> usize {
-        self.members.len().max(1)
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +36,13 @@ pub(super) enum Block {
     Sentence(String),
     /// A sentence, and lines to copy or to read as they stand.
     Listing(String, String),
+}
+
+impl Block {
+    /// How many findings it stands for.
+    pub fn weight(&self) -> usize {
+        if let Self::Item(item) = self { item.members.len().max(1) } else { 1 }
+    }
 }
 
 /// A command's answer for people.

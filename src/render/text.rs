@@ -77,7 +77,7 @@ impl Options {
 /// The page as text.
 pub fn render(page: &Page, options: Options) -> String {
     let (shown, rest) = page.body.split_at(if options.all { page.body.len() } else { page.body.len().min(MAX_ITEMS) });
-    let left_out: usize = rest.iter().map(|block| if let Block::Item(item) = block { item.weight() } else { 1 }).sum();
+    let left_out: usize = rest.iter().map(Block::weight).sum();
     let notice = (left_out > 0).then(|| Block::Sentence(format!("{left_out} more are left out (--all lists them).")));
     let is_one_line =
         |block: &Block| matches!(block, Block::Item(item) if item.details.is_empty() && item.members.is_empty());

@@ -169,8 +169,9 @@ fn a_large_jest_report_reads_as_its_files_do_alone() {
     // Each file holds a whole decoy, at which the second thread may start.
     let file = |index: usize, decoys: usize| {
         let decoy = r#"{"name":"decoy.js","assertionResults":[{"title":"t","status":"passed"}]}"#;
-        let (details, status) = (vec![decoy; decoys].join(","), if index % 7 == 0 { "failed" } else { "passed" });
-        let (padding, space) = ("認".repeat(300), if index % 2 == 0 { "" } else { "\r\n " });
+        let (details, status) =
+            (vec![decoy; decoys].join(","), if index.is_multiple_of(7) { "failed" } else { "passed" });
+        let (padding, space) = ("認".repeat(300), if index.is_multiple_of(2) { "" } else { "\r\n " });
         format!(
             r#"{space}{{"name":"{index:04}.js","assertionResults":[{{"title":"t","failureDetails":[{details}],"log":"{padding}","status":"{status}"}}]}}{space}"#
         )

@@ -4,6 +4,7 @@ mod ledger_files;
 mod lock;
 mod records;
 mod reports;
+mod search;
 
 use std::path::{Component, Path, PathBuf};
 

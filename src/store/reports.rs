@@ -1,12 +1,12 @@
-//! Finds the reports that arguments name, and reads them as the shards of one run.
+//! Reads the reports that arguments name as the shards of one run.
 
 use std::fs::{self, File};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet};
 
+use super::search::{Named, find};
 use crate::model::{Draft, ReportKind};
 use crate::problem::IoContext;
 use crate::report::{self, Document};
@@ -36,22 +36,6 @@ fn stamp(path: &Path) -> Option<Stamp> {
     fs::metadata(path).ok().map(|file| (file.modified().ok(), file.created().ok(), file.len()))
 }
 
-/// What one argument names.
-enum Named {
-    Input,
-    File,
-    Search(Vec<PathBuf>),
-}
-
-/// Whether a path below `folder` could match `glob`.
-fn may_lead_to(folder: &Path, glob: &str) -> bool {
-    // Braces may span several names.
-    let fixed = glob.split('/').take_while(|part| !part.contains("**") && !part.contains('{'));
-    fixed
-        .zip(folder)
-        .all(|(part, name)| globset::Glob::new(part).map_or(true, |part| part.compile_matcher().is_match(name)))
-}
-
 impl Reports {
     /// Reports at these paths, of whatever kind they turn out to be.
     pub fn new(arguments: &[PathBuf]) -> Self {
@@ -64,7 +48,7 @@ impl Reports {
     /// When a search fails, since an old report could then pass for a new one.
     pub fn note_existing(&mut self) -> Result<()> {
         for argument in &self.arguments {
-            let files = match self.find(argument)? {
+            let files = match find(argument, self.kind)? {
                 Named::Search(files) => files,
                 _ => vec![argument.clone()],
             };
@@ -81,72 +65,11 @@ impl Reports {
         self.before.0.get(file).is_some_and(|before| stamp(file) == Some(*before))
     }
 
-    fn find(&self, argument: &Path) -> Result<Named> {
-        let text = argument.to_string_lossy();
-        if text == "-" {
-            return Ok(Named::Input);
-        }
-        match fs::metadata(argument) {
-            Ok(found) if found.is_dir() => {
-                let endings: &[&str] = match self.kind {
-                    Some(ReportKind::Lines) => &["txt"],
-                    Some(ReportKind::Sarif) => &["sarif", "json"],
-                    _ => &["xml", "json", "sarif"],
-                };
-                let mut files = super::files_under(argument, usize::MAX)?;
-                files.retain(|file| {
-                    file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-                });
-                Ok(Named::Search(files))
-            }
-            Err(_) if text.contains(GLOB_MARKS) => self.expand(argument).map(Named::Search),
-            _ => Ok(Named::File),
-        }
-    }
-
-    fn expand(&self, pattern: &Path) -> Result<Vec<PathBuf>> {
-        // A folder that exists is meant as it is written, even with a bracket in its name.
-        let start = pattern.ancestors().find(|folder| folder.is_dir()).unwrap_or(Path::new(""));
-        let rest = pattern.strip_prefix(start).unwrap_or(pattern);
-        let glob = rest.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-        let matcher = globset::GlobBuilder::new(&glob).literal_separator(true).build().map_err(|error| {
-            Problem::new(format!("it is no file, and no valid glob: {}", error.kind()), "Check the path.")
-                .at(pattern.display())
-        })?;
-        let (matcher, mut files) = (matcher.compile_matcher(), Vec::new());
-        let depth = if glob.contains("**") { usize::MAX } else { rest.iter().count() };
-        let root = if start == "" { Path::new(".") } else { start };
-        let walk = walkdir::WalkDir::new(root).min_depth(1).max_depth(depth).follow_links(depth != usize::MAX);
-        for entry in walk.into_iter().filter_entry(|entry| entry.file_name() != ".git") {
-            let path = entry.as_ref().map_or_else(|error| error.path().unwrap_or(root), |entry| entry.path());
-            let below = path.strip_prefix(root).unwrap_or(path);
-            if !matcher.is_match(below) {
-                let error = entry.as_ref().err().and_then(walkdir::Error::io_error);
-                // A folder that cannot be listed may hold the shard that failed.
-                if let Some(error) =
-                    error.filter(|error| error.kind() != ErrorKind::NotFound && may_lead_to(below, &glob))
-                {
-                    let remedy = "Make the folder readable, or narrow the glob so that it leaves the folder out.";
-                    return Err(
-                        Problem::new(format!("cannot look for reports in it: {error}"), remedy).at(path.display())
-                    );
-                }
-                continue;
-            }
-            match self.find(&start.join(below))? {
-                Named::Search(inside) => files.extend(inside),
-                _ => files.push(start.join(below)),
-            }
-        }
-        files.sort_unstable();
-        Ok(files)
-    }
-
     /// The files that [`Reports::read`] would read.
     pub(crate) fn fresh_files(&self) -> Result<Vec<PathBuf>> {
         let mut files = Vec::new();
         for argument in &self.arguments {
-            match self.find(argument)? {
+            match find(argument, self.kind)? {
                 Named::Search(found) => files.extend(found),
                 Named::File => files.extend(argument.exists().then(|| argument.clone())),
                 Named::Input => files.extend(self.input.clone()),
@@ -183,7 +106,7 @@ impl Reports {
     }
 }
 
-const GLOB_MARKS: [char; 4] = ['*', '?', '[', '{'];
+const NOT_WRITTEN: &str = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
 const MAX_NAMED: usize = 20;
 
 struct Reading<'a> {
@@ -197,7 +120,7 @@ struct Reading<'a> {
 impl Reading<'_> {
     fn argument(&mut self, argument: &Path) -> Result<()> {
         let name = argument.to_string_lossy();
-        let document = match self.reports.find(argument)? {
+        let document = match find(argument, self.reports.kind)? {
             Named::Search(files) => return self.search(&name, files),
             Named::Input => match &self.reports.input {
                 Some(file) => {
@@ -242,8 +165,7 @@ impl Reading<'_> {
                 }
             }
         }
-        let remedy = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
-        found.then_some(()).ok_or_else(|| Problem::new("no report was found here", remedy).at(name))
+        found.then_some(()).ok_or_else(|| Problem::new("no report was found here", NOT_WRITTEN).at(name))
     }
 
     fn file(&mut self, path: &Path) -> Result<Document> {
@@ -253,11 +175,10 @@ impl Reading<'_> {
         }
         let file = File::open(path).map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => {
-                let remedy = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
                 let is_bare_word = path.extension().is_none() && path.iter().count() == 1;
                 Problem::new(
                     "there is no such report",
-                    if is_bare_word { "Check the path. A command to run goes after `--`." } else { remedy },
+                    if is_bare_word { "Check the path. A command to run goes after `--`." } else { NOT_WRITTEN },
                 )
                 .at(path.display())
             }

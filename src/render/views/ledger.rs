@@ -6,8 +6,7 @@ use serde::Serialize;
 use super::findings::{blocks, grouped};
 use crate::compare::upkeep::Edit;
 use crate::ledger::{Entry, Expectations};
-use crate::model::Exit;
-use crate::model::{Finding, FindingKind, LedgerSource, Verdict};
+use crate::model::{Exit, Finding, FindingKind, LedgerSource, Verdict};
 use crate::render::page::{Block, Item, Page, Tone};
 use crate::text::counted;
 

@@ -1,7 +1,7 @@
 //! The page of `check`, `diff`, `check-paths` and `gate`.
 
 use crate::digest::short;
-use crate::model::{Exit, FindingKind, GateOutcome, GateResult, Severity, Verdict};
+use crate::model::{Counts, Exit, FindingKind, GateOutcome, GateResult, Severity, Verdict};
 use crate::render::page::{Block, Page};
 use crate::text::counted;
 
@@ -57,9 +57,7 @@ fn headline(verdict: &Verdict) -> String {
 
 fn gate_table(gates: &[GateOutcome]) -> Block {
     let row = |gate: &GateOutcome| {
-        let counts = gate
-            .counts
-            .map(|counts| format!("{} passed, {} failed, {} skipped", counts.passed, counts.failed, counts.skipped));
+        let counts = gate.counts.map(Counts::in_words);
         let result =
             format!("{}{}", gate.result.code(), if gate.severity == Severity::Concern { " (concern)" } else { "" });
         let time = if gate.result == GateResult::Skip { String::new() } else { format!("{:.1} s", gate.seconds) };
