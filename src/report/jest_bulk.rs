@@ -62,3 +62,34 @@ fn leading<'a>(text: &'a str, mut each: impl FnMut(File<'a>) -> Result<()>) -> R
     }
     Ok(text.len() - rest.len())
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    const PIECES: [&str; 7] = [
+        r#"{"name":"a"},"#,
+        "{\"name\":\"認\"}\n, ",
+        r#"{"name":"b","decoys":[{"name":"c"},{"name":"c"},{"name":"c"}]},"#,
+        r#"{"status":"passed"},"#,
+        r#"{"name":3},"#,
+        r#"{"name":"d"}"#,
+        "],",
+    ];
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded(500))]
+
+        #[test]
+        fn two_threads_read_no_other_files_than_one_does(picks in prop::collection::vec(prop_oneof![8 => 0..4usize, 1 => 4..7usize], 0..12)) {
+            let text: String = picks.iter().map(|&pick| PIECES[pick]).collect();
+            let (mut in_two, mut in_one) = (0, 0);
+            let len = in_halves(&text, |_| { in_two += 1; Ok(()) }).unwrap();
+            prop_assert_eq!(leading(&text[..len], |_| { in_one += 1; Ok(()) }), Ok(len));
+            prop_assert_eq!(in_two, in_one);
+            prop_assert!(len == text.len() || picks.iter().any(|&pick| pick == 2 || pick > 3));
+        }
+    }
+}
