@@ -244,3 +244,42 @@ fn a_new_statement_may_not_reach_into_the_one_beside_it() {
         &[("$", "    yield\n"), ("def", "n = \\\ndef"), ("    assert", "    use = 1\n    assert")],
     );
 }
+
+#[test]
+fn nothing_may_be_hung_on_an_existing_statement() {
+    assert_edits("a.test.js", "it('a', () => {\n  is(1);\n})\n", true, &[("$", "  .skip()\n")]);
+    assert_edits("a.test.js", "it('a', is)\n", true, &[("$", "  .skip()\n")]);
+    // Only a function's bounds, and only a label, are read as a part of the lines around them.
+    let test = "#[test]\nfn sums() {}\n";
+    assert_edits(
+        "tests/a.rs",
+        test,
+        true,
+        &[("$", "const A: u8 = 1,\n{\n    stop();\n}\n"), ("$", "fn make() {}\n{\n    stop();\n}\n")],
+    );
+    assert_edits("a.test.js", "it('a', is);\n", true, &[("$", "let fn = 1,\n{\n  stop();\n}\n")]);
+    assert_edits("a_test.go", "func TestA(t *T) {\n\tis(1)\n}\n", true, &[("$", "func f() {\n\tis(2)\nstop():\n}\n")]);
+}
+
+#[test]
+fn a_whole_new_test_or_helper_passes_however_it_is_laid_out() {
+    let js = [
+        "it('b', () => { one(); two(); });\n",
+        "function f() { if (a) { b(); } else { c(); } }\n",
+        "const el = <A b={1} c={2}></A>;\n",
+    ];
+    assert_edits("a.test.jsx", "it('a', is);\n", false, &js.map(|added| ("$", added)));
+    assert_edits(
+        "tests/a.rs",
+        "#[test]\nfn a() {}\n",
+        false,
+        &[("$", "fn b() { is(r\"a\"); is(r#\"b\"#)}\n"), ("$", "fn c() { is(r\"a\")}\n")],
+    );
+    assert_edits(
+        "a.test.js",
+        "it('a', () => {\n  is(1);\n});\n",
+        false,
+        &[("$", "describe('b', () => {\n  it('c', () => {\n\tis(2);\n  });\n});\n")],
+    );
+    assert_edits("test_a.py", "def test_a():\n  if a:\n\tassert a\n", true, &[("\tassert", "  assert")]);
+}
