@@ -177,3 +177,10 @@ fn a_second_verdict_inherits_only_what_was_waived() {
     assert_eq!(blocking, ["s > z", "s > a", "s > b"]);
     assert_eq!(second.approved, Some(digest));
 }
+
+#[test]
+fn a_row_that_was_not_due_excuses_no_other() {
+    let (stored, only) = (init("s/f[1]=boom, t/z=ok"), Selector::new(&["t > *".into()]));
+    let run = run("s/f[0]=boom, t/z=ok");
+    assert_eq!(told(&judge(&Evidence { only: Some(&only), ..evidence(&stored, &run) })), "new-failure s/f[0]");
+}

@@ -229,3 +229,20 @@ fn an_edit_says_what_it_changed() {
     let prune = upkeep::prune(&before.ledger, roster(&before), run(tests), None, false).unwrap();
     assert_eq!((prune.removed.len(), prune.findings.len(), prune.newly_guarded), (1, 3, 1));
 }
+
+#[test]
+fn a_pruned_entry_keeps_its_title_and_a_place_of_its_own() {
+    let renamed = pruned(&init("s/cart > adds=boom, s/z=ok"), "s/basket > adds=boom, s/z=ok", false);
+    assert_eq!(renamed.ledger.entries()[0].title.as_deref(), Some("adds"));
+    let twins = pruned(&init("s/a=bang, s/a=boom, s/z=ok"), "s/a=boom, s/z=ok", false);
+    assert_eq!(twins.ledger.entries().iter().map(|entry| entry.nth).collect::<Vec<_>>(), [None, Some(2)]);
+}
+
+#[test]
+fn an_entry_that_knownfail_would_not_write_is_never_passed_over() {
+    let before = init("a.js/t=boom, a.js/z=ok");
+    let mut entries = before.ledger.entries().to_vec();
+    entries[0].suite = "./a.js".into();
+    let forged = Expectations { ledger: before.ledger.with_entries(entries), ..before.clone() };
+    assert!(loosening(&before, &forged).unwrap_err().cause.contains("not in the form"));
+}
