@@ -171,3 +171,11 @@ fn a_finding_says_what_was_observed_and_expected() {
     );
     assert_eq!((verdict.findings[0].cause.as_deref(), verdict.counts.failed), (Some("bang <n>"), 4));
 }
+
+#[test]
+fn a_new_skip_counts_only_where_it_may_be_an_old_test() {
+    assert_diffs(&[
+        ("s/a=boom, t/z=ok", "s/a=boom, s/a=skip, t/z=ok", "known s/a"),
+        ("s/a=skip, t/z=ok", "s/(a test marked todo)=skip, t/z=ok", "missing s/(a test marked todo)"),
+    ]);
+}
