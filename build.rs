@@ -1,5 +1,5 @@
-//! Links GCC's unwinder into the program on Linux. Loading it as a shared library takes about a
-//! twentieth of a small `check`.
+//! Links GCC's unwinder into the program on Linux. Loading it as a shared library takes about
+//! 3% of a small `check`.
 
 fn main() {
     let target = |key: &str| std::env::var(format!("CARGO_CFG_TARGET_{key}")).unwrap_or_default();

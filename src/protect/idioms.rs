@@ -99,7 +99,7 @@ impl<'a> Unit<'a> {
         let defines = !self.declared().is_empty() && !self.is_hook();
         (defines && !(runs_now && has_effect()))
             || self.keyword() == "impl"
-            || (code.starts_with("if __name__ == \"\":") && self.node.text.contains("__main__"))
+            || self.node.text.replace('\'', "\"").starts_with("if __name__ == \"__main__\":")
     }
 
     /// Whether the runner applies it to other tests, by its name or annotation alone.
@@ -157,7 +157,17 @@ impl<'a> Unit<'a> {
 
     /// Whether it catches what the statements above it throw, or makes them a generator that never runs.
     pub fn disarms_lines_above(&self) -> bool {
-        ["except", "finally", "catch", "rescue", "yield"].contains(&self.keyword())
+        ["except", "finally", "catch", "rescue"].contains(&self.keyword()) || self.yields()
+    }
+
+    fn yields(&self) -> bool {
+        let code = &self.node.code;
+        let is_block = code.ends_with(':');
+        !["def", "class"].contains(&self.keyword())
+            && (code
+                .split(['=', '(', ':'])
+                .any(|part| words(part).next() == Some("yield") && part.trim_start().starts_with("yield"))
+                || (is_block && units(&self.node.children).iter().any(Unit::yields)))
     }
 
     /// Whether it does no more than end the test.

@@ -39,7 +39,7 @@ pub(super) struct Node {
     pub children: Vec<Node>,
     indent: usize,
     /// How many brackets are open ahead of it.
-    depth: i32,
+    pub depth: i32,
 }
 
 impl Node {
@@ -51,6 +51,14 @@ impl Node {
     /// Whether it ends or continues the statement of the line above it.
     pub fn is_closer(&self) -> bool {
         self.code.starts_with(['}', ')', ']']) || self.code == "end"
+    }
+
+    /// Whether it ends in an operator, which takes in the line below it.
+    pub fn is_unfinished(&self) -> bool {
+        let ends_with = |endings: &[&str]| endings.iter().any(|ending| self.code.ends_with(ending));
+        let is_operator =
+            self.code.ends_with(|c| "&|=+-*%^<~".contains(c)) || ends_with(&["=>", "->", "??", " ?", " /"]);
+        (is_operator && !ends_with(&["++", "--", ".*", "import *"])) || (ends_with(&[":"]) && self.code.contains('?'))
     }
 
     pub fn last(&self) -> &Self {
@@ -67,18 +75,22 @@ pub(super) fn bracket(c: char) -> i32 {
     i32::from("([{".contains(c)) - i32::from(")]}".contains(c))
 }
 
-/// Whether `line` opens a statement of its own after `above`, whose last line so far ends in `ending`.
-fn opens_statement(line: &Node, above: &Node, ending: char) -> bool {
+/// Whether `line` opens a statement of its own after all the lines that `above` has so far.
+fn opens_statement(line: &Node, above: &Node) -> bool {
     const CONTINUATIONS: [&str; 9] =
         ["extends", "implements", "throws", "where", "as", "from", "with", "else", "instanceof"];
     let first_word =
         |node: &'_ Node, words: &[&str]| node.code.split([' ', '(']).next().is_some_and(|word| words.contains(&word));
     let awaits_body =
         above.children.is_empty() && first_word(above, &["if", "else", "for", "foreach", "while", "using"]);
-    let may_end = (ending.is_alphanumeric() || "_)]}\"".contains(ending)) && !awaits_body;
+    let last = above.last();
+    let may_end = !last.is_unfinished() && !last.code.ends_with([',', '.', ':', '(', '[', '{']) && !awaits_body;
     let goes_on = line.code.starts_with(|c| ".,?:+-*/%&|^=<>{)]}".contains(c)) || first_word(line, &CONTINUATIONS);
     let is_bound = above.children.last().is_some_and(|last| last.code == "where");
-    line.depth <= above.depth && !above.code.ends_with(':') && !is_bound && (ending == ';' || (may_end && !goes_on))
+    line.depth <= above.depth
+        && !above.code.ends_with(':')
+        && !is_bound
+        && (last.code.ends_with(';') || (may_end && !goes_on))
 }
 
 pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
@@ -88,20 +100,20 @@ pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
             parent.children.push(node);
         }
     };
-    let (mut depth, mut ending) = (0, ';');
+    let mut depth = 0;
     for node in lines(text, syntax) {
         let node = Node { depth, ..node };
         let continues = |above: &Node| {
             let awaits_body = above.children.is_empty() && !above.code.ends_with([',', ';', '[', '(', '{', '}']);
             let has_bounds = || {
                 syntax == Syntax::Rust
-                    && ending == ','
+                    && above.last().code.ends_with(',')
                     && above.code.split(' ').any(|word| word == "fn" || word.starts_with("impl"))
             };
             node.is_closer() || node.code == "where" || (node.code == "{" && (awaits_body || has_bounds()))
         };
         let holds = |above: &Node| match above.indent.cmp(&node.indent) {
-            Ordering::Less => syntax == Syntax::Hash || !opens_statement(&node, above, ending),
+            Ordering::Less => syntax == Syntax::Hash || !opens_statement(&node, above),
             Ordering::Equal => continues(above),
             Ordering::Greater => false,
         };
@@ -110,7 +122,6 @@ pub(super) fn outline(text: &str, syntax: Syntax) -> Vec<Node> {
         }
         let is_continuation = open.len() > 1 && open.last().is_some_and(|above| above.indent == node.indent);
         depth += node.code.chars().map(bracket).sum::<i32>();
-        ending = node.code.chars().next_back().unwrap_or(ending);
         open.push(node);
         if is_continuation {
             close(&mut open);

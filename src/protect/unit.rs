@@ -65,13 +65,6 @@ fn is_compound(node: &Node) -> bool {
     follows && !matches!(words(&node.code).next(), Some("for" | "if" | "switch"))
 }
 
-/// Whether it ends in an operator, which takes in the statement below it.
-fn is_unfinished(line: &Node) -> bool {
-    let ends_with = |endings: &[&str]| endings.iter().any(|ending| line.code.ends_with(ending));
-    let is_operator = line.code.ends_with(|c| "&|=+-*%^<~".contains(c)) || ends_with(&["=>", "??", " /"]);
-    (is_operator && !ends_with(&["++", "--", ".*", "import *"])) || (ends_with(&[":"]) && line.code.contains('?'))
-}
-
 impl<'a> Unit<'a> {
     pub fn lines(&self) -> Vec<&'a Node> {
         self.marks.iter().chain([self.node]).flat_map(Node::lines).collect()
@@ -107,7 +100,7 @@ impl<'a> Unit<'a> {
         });
         let balanced = depths.try_fold(0, |_, depth| (depth >= 0).then_some(depth)) == Some(0);
         let ends = [self.node].into_iter().chain(self.node.children.last().filter(|last| last.is_closer()));
-        balanced && !ends.into_iter().any(is_compound) && !is_unfinished(self.node.last()) && !self.outlasts_body()
+        balanced && !ends.into_iter().any(is_compound) && !self.node.last().is_unfinished() && !self.outlasts_body()
     }
 
     /// Whether more code follows the body of a function or class, on the line that closes it.
@@ -133,17 +126,30 @@ impl<'a> Unit<'a> {
             && self.lines().iter().map(|line| line.code.matches('=').count()).sum::<usize>() == 1;
         let mentions = |text: &str| self.lines().iter().any(|line| line.code.contains(text));
         let opens = |starts: &[&str]| starts.iter().any(|start| code.starts_with(start));
-        let imports = match () {
-            () if code == "if TYPE_CHECKING:" => units(&self.node.children).is_empty(),
-            () if code.starts_with("from ") => mentions(" import"),
-            // These also open a block, or declare a resource.
-            () if opens(&["use ", "using "]) => !mentions("(") && !opens(&["use {", "use =", "using =", "using var "]),
-            () if opens(&["import(", "require("]) => {
-                ["import(", "import(\"\")", "require(\"\")"].contains(&code.trim_end_matches(';')) && !mentions(".")
+        let arguments = ["import", "require"].iter().find_map(|name| code.strip_prefix(name)).map(str::trim_start);
+        let imports = match arguments.map(|rest| rest.trim_end_matches(';')) {
+            Some("(") => {
+                last == ")"
+                    && self.node.children.iter().flat_map(Node::lines).all(|line| !line.code.contains(['(', '=']))
             }
-            () => opens(&["import ", "import{", "extern crate ", "#include"]) && !mentions(".then"),
+            Some(call) if call.starts_with('(') => call == "(\"\")",
+            _ if code == "if TYPE_CHECKING:" => return self.marks.is_empty() && units(&self.node.children).is_empty(),
+            _ if code.starts_with("from ") => mentions(" import"),
+            // These also open a block, or declare a resource.
+            _ if code.starts_with("use {") => last.ends_with("};") && !mentions("("),
+            _ if opens(&["use ", "using "]) => !mentions("(") && !opens(&["use =", "using =", "using var "]),
+            _ => opens(&["import ", "import{", "extern crate ", "#include"]),
         };
-        self.marks.is_empty() && (imports || requires) && self.is_self_contained()
+        self.marks.is_empty() && (imports || requires) && self.is_self_contained() && !self.has_appendage()
+    }
+
+    /// Whether a line follows the end of an import. Imports pass anywhere, so nothing may ride on one.
+    fn has_appendage(&self) -> bool {
+        self.node.lines().windows(2).any(|pair| {
+            pair[1].depth == self.node.depth
+                && !pair[0].code.ends_with([',', '='])
+                && !pair[1].code.starts_with("from ")
+        })
     }
 
     /// The names that it defines.

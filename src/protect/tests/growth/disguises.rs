@@ -138,6 +138,9 @@ fn indentation_does_not_hide_a_statement_under_one_that_has_ended() {
         "import {\n  b,\n} from 'b'\n",
         "const limit = 1\n",
         "const limit = [1]\n",
+        "let next = count++\n",
+        "let sure = maybe!\n",
+        "let rows: Array<Row>\n",
         "function make() {}\n",
         "test('more', () => {\n});\n",
         "test('more', () => {\n  })\n",
@@ -236,7 +239,12 @@ fn a_new_statement_may_not_reach_into_the_one_beside_it() {
             "if __name__ == '__main__':\n    main()",
         ],
     );
-    ahead("test_a.py", python, true, &["if __name__ == __name__:\n    stop()", "if __name__ == 'test_a':\n    stop()"]);
+    ahead(
+        "test_a.py",
+        python,
+        true,
+        &["if __name__ == __name__:\n    stop()", "if __name__ == 'test_a': stop('__main__')"],
+    );
     assert_edits(
         "test_a.py",
         python,
@@ -282,4 +290,52 @@ fn a_whole_new_test_or_helper_passes_however_it_is_laid_out() {
         &[("$", "describe('b', () => {\n  it('c', () => {\n\tis(2);\n  });\n});\n")],
     );
     assert_edits("test_a.py", "def test_a():\n  if a:\n\tassert a\n", true, &[("\tassert", "  assert")]);
+}
+
+#[test]
+fn nothing_rides_on_an_import() {
+    let js = "test('sums', () => {\n  expect(a()).toBe(1);\n});\n";
+    let ahead = |should_block: bool, lines: &str| {
+        assert_edits("a.test.js", js, should_block, &[("  expect", &format!("{lines}\n  expect"))]);
+    };
+    for import in [
+        "  require('b')",
+        "  import('b')",
+        "  import b from 'b'",
+        "  import { b }\n    from 'b'",
+        "  import {\n    b,\n  } from 'b'",
+    ] {
+        ahead(false, import);
+        for rider in ["    { return }", "  {\n    return\n  }", "    , stop()", "    +stop()", "    with (stop()) {}"] {
+            ahead(true, &format!("{import}\n{rider}"));
+        }
+    }
+    for call in [
+        "  import (stop())",
+        "  import ('b').then(stop)",
+        "  import(\n    stop()\n  )",
+        "  import(\n    'b'\n  ).then(stop)",
+    ] {
+        ahead(true, call);
+    }
+    assert_edits("a_test.go", "package a\n", false, &[("$", "import(\n\t\"fmt\"\n\t. \"x\"\n)\n")]);
+    assert_edits("tests/a.rs", "use a::b;\n", false, &[("$", "use {c::d, e::f};\n")]);
+}
+
+#[test]
+fn a_yield_blocks_only_where_it_makes_a_generator_of_an_old_test() {
+    let python = "def test_a():\n    assert a\n";
+    assert_edits(
+        "test_a.py",
+        python,
+        true,
+        &[("$", "    b = yield\n"), ("$", "    if b:\n        yield\n"), ("$", "    print((yield))\n")],
+    );
+    assert_edits(
+        "test_a.py",
+        python,
+        false,
+        &[("$", "    def rows():\n        yield 1\n"), ("$", "    yielded = a.yield_of(b)\n")],
+    );
+    assert_edits("a.test.js", "it('a', is);\n", false, &[("$", "it('b', function* () {\n  yield 1;\n});\n")]);
 }
