@@ -132,7 +132,7 @@ impl<'a> Unit<'a> {
                 last == ")"
                     && self.node.children.iter().flat_map(Node::lines).all(|line| !line.code.contains(['(', '=']))
             }
-            Some(call) if call.starts_with('(') => call == "(\"\")",
+            Some(call) if call.starts_with('(') => call[1..].trim_start_matches(['"', ';', ' ']) == ")",
             _ if code == "if TYPE_CHECKING:" => return self.marks.is_empty() && units(&self.node.children).is_empty(),
             _ if code.starts_with("from ") => mentions(" import"),
             // These also open a block, or declare a resource.

@@ -318,7 +318,12 @@ fn nothing_rides_on_an_import() {
     ] {
         ahead(true, call);
     }
-    assert_edits("a_test.go", "package a\n", false, &[("$", "import(\n\t\"fmt\"\n\t. \"x\"\n)\n")]);
+    assert_edits(
+        "a_test.go",
+        "package a\n",
+        false,
+        &[("$", "import (\"a\"; \"b\")\n"), ("$", "import(\n\t\"fmt\"\n\t. \"x\"\n)\n")],
+    );
     assert_edits("tests/a.rs", "use a::b;\n", false, &[("$", "use {c::d, e::f};\n")]);
 }
 
