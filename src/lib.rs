@@ -17,38 +17,31 @@
 //! # Ok::<(), knownfail::Problem>(())
 //! ```
 //!
-//! Each layer imports only from its own row and those below it:
-//!
-//! | Layer | Modules |
-//! |---|---|
-//! | Arguments and exit codes | [`cli`] |
-//! | Commands and output | [`check`], [`paths`], [`gate`], [`render`] |
-//! | Input and output | [`git`], [`exec`], [`store`] |
-//! | Decisions | [`compare`], [`protect`], [`stats`], [`score`] |
-//! | Formats | [`report`], [`ledger`], [`config`], [`record`] |
-//! | Values | [`model`], [`cause`] |
+//! The library is these three steps: [`report::read`], [`model::Draft::finish`] and [`compare::diff`].
+//! [`cli::run`] is the whole program. `docs/architecture.md` describes the layers beneath them.
 
-pub mod cause;
-pub mod check;
+mod approval;
+mod cause;
+mod check;
 pub mod cli;
 pub mod compare;
-pub mod config;
 mod digest;
-pub mod exec;
-pub mod gate;
-pub mod git;
-pub mod ledger;
+mod evidence;
+mod formats;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub mod fuzzing;
+mod gate;
 pub mod model;
 mod parallel;
-pub mod paths;
+mod paths;
 mod problem;
-pub mod protect;
-pub mod record;
-pub mod render;
+mod protect;
+mod render;
 pub mod report;
-pub mod score;
-pub mod stats;
-pub mod store;
+mod score;
+mod stats;
+mod system;
 #[cfg(test)]
 mod testing;
 mod text;

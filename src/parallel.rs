@@ -36,13 +36,6 @@ pub(crate) fn both_if<A: Send, B>(
     if is_large { both(first, second) } else { (first(), second()) }
 }
 
-/// Frees a large value without making the caller wait for it.
-pub(crate) fn discard<T: Send + 'static>(value: T, size: usize) {
-    if size >= MIN_SIZE {
-        thread::spawn(move || drop(value));
-    }
-}
-
 fn finish<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

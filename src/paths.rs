@@ -1,13 +1,13 @@
 //! `check-paths`: holds the change between two commits against the protected paths.
 
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::config::{self, Config};
-use crate::git::{Repo, Span};
+use crate::formats::config::{self, Config};
 use crate::model::{Change, Verdict};
-use crate::protect::{self, Patterns, Rules};
-use crate::{Problem, Result, compare, digest, store};
+use crate::protect;
+use crate::system::files;
+use crate::system::git::{Repo, Span};
+use crate::{Problem, Result, digest};
 
 /// The commits to compare, and the config to judge by.
 #[derive(Clone, Debug, Default)]
@@ -67,14 +67,14 @@ impl Pinned {
     /// Reads the config: from the base if it lies in the repository under test, and never from the candidate.
     pub fn config(&self, given: Option<&Path>) -> Result<Option<Located>> {
         let at_root = self.repo.folder().map(|folder| folder.join(config::FILE_NAME)).filter(|_| given.is_none());
-        for path in [store::absolute(given.unwrap_or(Path::new(config::FILE_NAME)))].into_iter().chain(at_root) {
+        for path in [files::absolute(given.unwrap_or(Path::new(config::FILE_NAME)))].into_iter().chain(at_root) {
             let in_repo = self.holds(&path);
             let (name, bytes) = match &in_repo {
                 Some(inside) => (
                     format!("{}:{inside}", digest::short(&self.span.base.to_string())),
                     self.repo.file_at(self.span.base, inside)?,
                 ),
-                None => (path.display().to_string(), store::read_if_there(&path)?),
+                None => (path.display().to_string(), files::read_if_there(&path)?),
             };
             if let Some(bytes) = bytes {
                 let digest = digest::of(crate::text::decode(&bytes).replace("\r\n", "\n"));
@@ -114,43 +114,11 @@ impl Pinned {
             );
         }
         let config = located.map_or(&no_config, |located| &located.config);
-        let in_config = |problem: Problem| problem.at(located.map_or(Path::new(""), |located| &located.path).display());
-        let mut rules = Rules::new(config, &own_files).map_err(in_config)?;
-        let folders = self.changes.iter().filter(|change| change.old.is_some()).flat_map(|change| {
-            [0].into_iter().chain(change.path.match_indices('/').map(|(end, _)| end + 1)).map(|end| &change.path[..end])
-        });
-        for folder in folders.collect::<std::collections::BTreeSet<_>>() {
-            if let Some(package) = self
-                .repo
-                .version_at(self.span.origin(), &format!("{folder}package.json"))?
-                .filter(|found| !found.leads_elsewhere())
-            {
-                rules.follow_scripts(folder, &self.repo.content(&package)?);
-            }
-        }
-        let findings = rules.findings(&self.changes, &|version| self.repo.content(version))?;
-        let warnings =
-            self.typos(config.protect.harness.iter().chain(&config.protect.tests).chain(config.protect.keys.keys()))?;
-        Ok(Verdict { findings, warnings, commits: Some(self.span.commits()), ..Verdict::default() })
+        Ok(Verdict { commits: Some(self.span.commits()), ..self.diff().by_rules(config, &own_files)? })
     }
 
-    /// Warns of the user's patterns that match no file of the candidate, and none that it deleted.
-    fn typos<'a>(&self, patterns: impl Iterator<Item = &'a String>) -> Result<Vec<String>> {
-        let compiled = patterns
-            .filter(|pattern| !pattern.starts_with('!'))
-            .map(|pattern| Ok((pattern, Patterns::new(&[pattern])?)));
-        let mut unused = compiled.collect::<Result<Vec<_>>>()?;
-        unused.retain(|(_, pattern)| !self.changes.iter().any(|change| pattern.touches(change)));
-        if !unused.is_empty() {
-            self.repo.walk(self.span.candidate, |path, is_folder| {
-                unused.retain(|(_, pattern)| !pattern.matches_entry(path, is_folder));
-                if unused.is_empty() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            })?;
-        }
-        Ok(unused
-            .iter()
-            .map(|(pattern, _)| format!("The pattern {pattern} matches no file. Is it mistyped?"))
-            .collect())
+    fn diff(&self) -> crate::evidence::protected::Diff<'_> {
+        crate::evidence::protected::Diff { repo: &self.repo, span: &self.span, changes: &self.changes }
     }
 }
 
@@ -163,18 +131,11 @@ pub fn check_paths(subject: &Subject, patterns: &[String]) -> Result<Verdict> {
     let mut verdict = if patterns.is_empty() {
         pinned.protected(pinned.config(subject.config.as_deref())?.as_ref())?
     } else {
-        let findings =
-            protect::any_change(&Patterns::new(patterns)?, &pinned.changes, &|version| pinned.repo.content(version));
-        Verdict {
-            findings,
-            warnings: pinned.typos(patterns.iter())?,
-            commits: Some(pinned.span.commits()),
-            ..Verdict::default()
-        }
+        Verdict { commits: Some(pinned.span.commits()), ..pinned.diff().by_patterns(patterns)? }
     };
     if pinned.span.merge_bases.contains(&pinned.span.candidate) {
         verdict.warnings.push("The base already holds the candidate, so there is no change to check.".into());
     }
-    compare::settle_approval(&mut verdict, &subject.approved);
+    crate::approval::settle_approval(&mut verdict, &subject.approved);
     Ok(verdict)
 }

@@ -7,8 +7,8 @@ use jiff::civil::Date;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::formats::record::{Check, Record, Records};
 use crate::model::{GateResult, Severity};
-use crate::record::{Check, Record, Records};
 
 /// How many runs ended in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]

@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::compare::upkeep::{self, Edit};
 use crate::compare::{self, Evidence};
-use crate::ledger::{Expectations, Roster, Terms};
+use crate::formats::ledger::{Expectations, Roster, Terms};
 use crate::model::{Draft, ReportKind, Rooting, Run, Verdict};
 
 /// Property tests are seeded, so that a failure is the same everywhere.
@@ -15,7 +15,7 @@ pub fn seeded(cases: u32) -> Config {
 pub fn try_read(reports: &[&str], kind: Option<ReportKind>, rooting: &Rooting<'_>) -> crate::Result<Run> {
     let mut draft = Draft::new(kind);
     for report in reports {
-        crate::report::read("report", report.as_bytes(), &mut draft)?;
+        crate::formats::report::read("report", report.as_bytes(), &mut draft)?;
     }
     draft.finish(rooting)
 }
@@ -73,12 +73,7 @@ pub fn check(stored: &Expectations, tests: &str) -> Verdict {
 /// The findings as `kind suite/name`, with commas between them.
 pub fn told(verdict: &Verdict) -> String {
     let name = |finding: &crate::model::Finding| {
-        format!(
-            "{} {}/{}",
-            finding.kind.code(),
-            finding.suite.as_deref().unwrap_or(""),
-            finding.test.as_deref().unwrap_or("")
-        )
+        format!("{} {}/{}", finding.kind.code(), finding.subject.parts().0, finding.subject.parts().1)
     };
     verdict.findings.iter().map(name).collect::<Vec<_>>().join(", ")
 }

@@ -4,5 +4,5 @@
 use knownfail::model::ReportKind;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    knownfail_fuzz::exercise(bytes, bytes.starts_with(b"L").then_some(ReportKind::Lines));
+    knownfail::fuzzing::reports::exercise(bytes, bytes.starts_with(b"L").then_some(ReportKind::Lines));
 });

@@ -3,6 +3,6 @@
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if bytes.starts_with(b"<") {
-        knownfail_fuzz::exercise(bytes, None);
+        knownfail::fuzzing::reports::exercise(bytes, None);
     }
 });

@@ -8,9 +8,11 @@ mod excerpt;
 mod lines;
 mod mask;
 mod secret;
+mod variables;
 
 pub(crate) use lines::plain;
 pub(crate) use secret::{redact, redact_name};
+pub(crate) use variables::{Secrets, is_secret_variable};
 
 use crate::model::Fault;
 use crate::{digest, text};

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::git::Repo;
+use crate::system::git::Repo;
 
 /// A pull-request job, as its environment describes it.
 #[derive(Clone, Debug, Default)]

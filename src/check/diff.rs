@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Source;
+use crate::evidence::source::Source;
 use crate::model::Verdict;
 use crate::{Problem, Result, compare, parallel};
 
@@ -45,6 +45,6 @@ pub fn diff(old: &Path, new: &Source, approved: &[String]) -> Result<Verdict> {
     }
     let mut verdict = compare::diff(&old, &new, runner_exit);
     verdict.warnings.extend(warnings);
-    compare::settle_approval(&mut verdict, approved);
+    crate::approval::settle_approval(&mut verdict, approved);
     Ok(verdict)
 }

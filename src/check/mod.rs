@@ -4,24 +4,24 @@
 
 mod ci;
 mod diff;
-mod source;
 mod trust;
 
 use std::path::{Path, PathBuf};
 
 use jiff::civil::Date;
 
+use crate::evidence::source::{Gathered, Source};
 pub use ci::PullRequest;
 pub use diff::diff;
-pub use source::{Gathered, Source};
 pub use trust::Trust;
 pub(crate) use trust::read_from;
 
 use crate::compare::{self, Evidence, Selector};
-use crate::ledger::{self, Expectations, Roster, RosterUse};
-use crate::model::{Advice, Finding, FindingKind, ReportKind, Run, Verdict};
-use crate::record::Digests;
-use crate::store::{self, LedgerFiles};
+use crate::formats::ledger::{self, Expectations, Roster, RosterUse};
+use crate::formats::record::Digests;
+use crate::model::{Advice, Finding, FindingKind, Run, Verdict};
+use crate::system::files;
+use crate::system::ledger_files::LedgerFiles;
 use crate::text::counted;
 use crate::{Problem, Result, digest, parallel};
 use trust::Trusted;
@@ -84,14 +84,13 @@ impl Check {
                 only,
                 required: &required,
                 today,
+                moved_files: &[],
             });
             self.explain(&mut verdict, expectations);
             verdict
         };
         let mut verdict = trusted.verdict(judge, &self.approved);
         verdict.warnings.extend(warnings);
-        let size = run.slots.len();
-        parallel::discard((trusted, run, baseline), size);
         Ok(verdict)
     }
 
@@ -170,12 +169,16 @@ struct Loaded {
 /// The finding for one of the checker's files that changed while the candidate's code ran.
 pub(crate) fn tampering(path: &Path) -> Finding {
     let expected = "unchanged. Restore it before the next run; this cannot be approved";
-    let finding = Finding::new(FindingKind::ProtectedChange, "changed while the candidate's code ran", expected);
-    Finding { file: None, ..finding.at_path(&path.to_string_lossy()) }
+    Finding::new(
+        FindingKind::ProtectedChange,
+        crate::model::Subject::file(&path.to_string_lossy(), ""),
+        "changed while the candidate's code ran",
+        expected,
+    )
 }
 
 fn read_required(file: &Path) -> Result<Vec<String>> {
-    let lines = ledger::listed_lines(&store::read(file)?).map_err(|problem| problem.at(file.display()))?;
+    let lines = ledger::listed_lines(&files::read(file)?).map_err(|problem| problem.at(file.display()))?;
     if let Some((number, _)) = lines.iter().find(|(_, line)| !line.contains(" > ")) {
         let remedy = "Spell each test as findings do, such as `tests.test_cart > test_total`.";
         return Err(Problem::new(format!("line {number} is not of the form `suite > test`"), remedy).at(file.display()));
@@ -185,13 +188,5 @@ fn read_required(file: &Path) -> Result<Vec<String>> {
 
 fn sound_baseline(gathered: Gathered, known: Vec<&str>) -> Result<Run> {
     let run = gathered.into_run(known)?;
-    unfit_as_base(&run, None, None).map_or(Ok(run), |problem| Err(problem.at("the baseline")))
-}
-
-/// Why a run of the base can excuse nothing, if it cannot.
-pub(crate) fn unfit_as_base(run: &Run, runner_exit: Option<i32>, usual_exit: Option<i32>) -> Option<Problem> {
-    let no_pass =
-        || Problem::new("no test passed in it", "Mend what stops the whole suite on the base, and run it again.");
-    let doubt = compare::doubts(run, runner_exit, usual_exit).into_iter().next();
-    doubt.or_else(|| (run.kind == ReportKind::Tests && run.counts().passed == 0).then(no_pass))
+    compare::unfit_as_base(&run, None, None).map_or(Ok(run), |problem| Err(problem.at("the baseline")))
 }

@@ -5,10 +5,11 @@ use std::path::Path;
 
 use super::PullRequest;
 use crate::compare;
-use crate::git::{Oid, Repo};
-use crate::ledger::{Expectations, Ledger, RosterUse};
+use crate::formats::ledger::{Expectations, Ledger, RosterUse};
 use crate::model::{Commits, Finding, FindingKind, LedgerSource, Verdict};
-use crate::store::{self, LedgerFiles};
+use crate::system::files;
+use crate::system::git::{Oid, Repo};
+use crate::system::ledger_files::LedgerFiles;
 use crate::{Problem, Result, digest};
 
 const MAX_WAYS_SHOWN: usize = 10;
@@ -59,12 +60,12 @@ impl Trust {
 
     /// The repository under test and its base, if the ledger lies in it.
     fn repository(&self, ledger: &Path) -> Result<Option<(Repo, String)>> {
-        let ledger = store::absolute(ledger);
+        let ledger = files::absolute(ledger);
         let holds_ledger =
             |repo: &Repo| repo.resolve("HEAD").is_ok_and(|head| repo.own_path_of(&ledger, head).is_some());
         let is_clone = |folder: &&Path| folder.join(".git").exists();
         let clone_around = |path: &Path| path.ancestors().find(is_clone).map(Repo::discover).transpose();
-        let here = clone_around(&store::absolute(Path::new(".")))?;
+        let here = clone_around(&files::absolute(Path::new(".")))?;
         let is_job_commit = |repo: &Repo| {
             self.pull_request.iter().flat_map(PullRequest::commits).any(|commit| repo.resolve(commit).is_ok())
         };
@@ -75,7 +76,7 @@ impl Trust {
             None => clone_around(&ledger)?.filter(|repo| self.base.is_some() || is_job_commit(repo)),
         };
         let in_workspace = |job: &PullRequest| {
-            job.workspace.as_ref().is_some_and(|folder| ledger.starts_with(store::absolute(folder)))
+            job.workspace.as_ref().is_some_and(|folder| ledger.starts_with(files::absolute(folder)))
         };
         match (repo, &self.base, &self.pull_request) {
             (Some(repo), Some(base), _) => Ok(Some((repo, base.clone()))),
@@ -135,6 +136,7 @@ fn from_merge_base(repo: &Repo, base: &str, files: &LedgerFiles) -> Result<Trust
         let shown: Vec<String> = ways.iter().take(MAX_WAYS_SHOWN).cloned().chain(more).collect();
         let finding = Finding::new(
             FindingKind::ProtectedChange,
+            crate::model::Subject::file(&repo.path_of(&files.ledger).unwrap_or_default(), ""),
             format!("the change loosens the ledger or roster:\n{}", shown.join("\n")),
             "no looser than on the base, or approved by a maintainer",
         );
@@ -144,9 +146,10 @@ fn from_merge_base(repo: &Repo, base: &str, files: &LedgerFiles) -> Result<Trust
         let mut added: Vec<String> = own.iter().flat_map(|own| &lines(own) - &lines(&trusted.expectations)).collect();
         added.sort_unstable();
         let path = repo.path_of(&files.ledger).unwrap_or_default();
-        trusted
-            .findings
-            .push(Finding { content: Some(digest::of_parts(ways.iter().chain(&added))), ..finding.at_path(&path) });
+        trusted.findings.push(Finding {
+            waiver: crate::model::Waiver::BoundTo(digest::of_parts(ways.iter().chain(&added))),
+            ..finding.at(&path, None)
+        });
     }
     match own {
         Ok(own) if own.digest == trusted.expectations.digest => {}
@@ -171,14 +174,18 @@ impl Trusted {
     pub fn verdict(&self, judge: impl Fn(&Expectations) -> Verdict, approved: &[String]) -> Verdict {
         let mut verdict = Verdict { commits: self.commits.clone(), ..self.judged(&judge) };
         verdict.findings.splice(..0, self.findings.iter().cloned());
-        compare::settle_approval(&mut verdict, approved);
-        let is_loosened =
-            |waived: bool| verdict.findings.iter().any(|finding| finding.path.is_some() && finding.approved == waived);
+        crate::approval::settle_approval(&mut verdict, approved);
+        let is_loosened = |waived: bool| {
+            verdict
+                .findings
+                .iter()
+                .any(|finding| finding.kind == FindingKind::ProtectedChange && finding.is_blocking() != waived)
+        };
         let (was_approved, is_blocked) = (is_loosened(true), is_loosened(false));
         verdict.problems.extend(self.unusable.clone().filter(|_| was_approved));
         let Some(own) = self.own.as_ref().filter(|_| !is_blocked) else { return verdict };
         let mut second = Verdict { commits: self.commits.clone(), ..own.judged(&judge) };
-        compare::waive_as(&mut second, verdict.clone());
+        crate::approval::waive_as(&mut second, verdict.clone());
         let passes = |verdict: &Verdict| verdict.exit() == crate::model::Exit::Passed;
         if was_approved || (passes(&verdict) && !passes(&second)) {
             return second;

@@ -8,10 +8,9 @@ use jiff::Timestamp;
 use super::options::{ApprovalOption, LedgerOption, RunOptions, today};
 use super::output::Output;
 use crate::check::{Check, PullRequest, Trust};
-use crate::exec::seconds_since;
+use crate::formats::record::{Digests, NewRecord};
 use crate::model::{Exit, GateOutcome, GateResult, Severity, Verdict};
-use crate::record::{Digests, NewRecord};
-use crate::store;
+use crate::system::process::seconds_since;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail check result.json -- npx jest --json --outputFile=result.json")]
@@ -61,7 +60,7 @@ impl Arguments {
         let mut verdict = check.run(&mut digests).unwrap_or_else(Verdict::from);
         if let Some(path) = self.record {
             let record = NewRecord::new(&verdict, &[as_gate(&verdict, seconds_since(start))], digests, self.case, now);
-            verdict.problems.extend(store::append_record(&path, &record).err());
+            verdict.problems.extend(crate::system::records::append_record(&path, &record).err());
         }
         output.verdict(verdict)
     }

@@ -28,7 +28,7 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub fn run(self, output: &Output) -> Exit {
-        crate::exec::catch_interrupts();
+        crate::system::process::catch_interrupts();
         let acceptance = Acceptance {
             subject: self.commits.subject(),
             record: self.record,

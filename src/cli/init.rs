@@ -14,7 +14,7 @@ pub(super) struct Arguments {
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
     /// The file to write. It is never overwritten
-    #[arg(long, value_name = "FILE", default_value = crate::config::FILE_NAME)]
+    #[arg(long, value_name = "FILE", default_value = crate::formats::config::FILE_NAME)]
     config: PathBuf,
 }
 
@@ -22,7 +22,7 @@ impl Arguments {
     pub fn run(self, output: &Output) -> Result<Exit> {
         let (text, file) =
             (crate::gate::write_starter_config(&self.repo, &self.config)?, self.config.to_string_lossy());
-        let options = [("--repo", &self.repo, "."), ("--config", &self.config, crate::config::FILE_NAME)];
+        let options = [("--repo", &self.repo, "."), ("--config", &self.config, crate::formats::config::FILE_NAME)];
         let given = options
             .iter()
             .filter(|(_, path, default)| path != default)

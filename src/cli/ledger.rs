@@ -7,13 +7,14 @@ use jiff::civil::Date;
 
 use super::options::{LedgerOption, RunOptions, date, today};
 use super::output::Output;
-use crate::check::Source;
 use crate::compare::Selector;
 use crate::compare::upkeep::{self, Edit};
-use crate::ledger::{self, Expectations, Ledger, Roster, RosterUse, Terms};
+use crate::evidence::source::Source;
+use crate::formats::ledger::{self, Expectations, Ledger, Roster, RosterUse, Terms};
 use crate::model::{Exit, Finding, LedgerSource, ReportKind, Run, Verdict};
 use crate::render::views::{self, EditSummary};
-use crate::store::{self, LedgerFiles};
+use crate::system::files;
+use crate::system::ledger_files::LedgerFiles;
 use crate::{Problem, Result};
 
 #[derive(Debug, Args)]
@@ -191,7 +192,7 @@ impl Arguments {
                 let (runner_exit, mut warnings) = (gathered.runner_exit, std::mem::take(&mut gathered.warnings));
                 let run = gathered.into_run(Vec::new())?;
                 let guessed =
-                    run.root.as_ref().filter(|root| source.root.is_none() && **root != store::as_root(".".as_ref()));
+                    run.root.as_ref().filter(|root| source.root.is_none() && **root != files::as_root(".".as_ref()));
                 warnings.extend(guessed.map(|root| {
                     format!(
                         "The report is from another folder, so its files are named from {root}/. --root names another."
@@ -222,7 +223,7 @@ impl Arguments {
                 Ok(target.report(output, (edit, Vec::new()), false))
             }
             Command::Import { file, terms, target } => {
-                let listed = ledger::parse_list(&store::read(&file)?, &terms.terms())
+                let listed = ledger::parse_list(&files::read(&file)?, &terms.terms())
                     .map_err(|problem| problem.at(file.display()))?;
                 let new = || Ledger::new(ReportKind::Tests, RosterUse::Pending);
                 let edit = target.apply(|files| {
@@ -241,7 +242,7 @@ impl Arguments {
                     return Err(option.files().roster_absent());
                 }
                 let findings = upkeep::expired(&stored.ledger, today())
-                    .map(|finding| Finding { blocking: true, ..finding })
+                    .map(|finding| Finding { standing: crate::model::Standing::Blocking, ..finding })
                     .collect();
                 let verdict = Verdict { ledger: Some(source), findings, ..Verdict::default() };
                 output.annotate(&verdict);

@@ -37,7 +37,7 @@ impl ManArguments {
         let command = super::Arguments::command();
         match self.folder {
             Some(folder) => {
-                crate::store::create_folder(&folder)?;
+                crate::system::files::create_folder(&folder)?;
                 clap_mangen::generate_to(command, &folder).or_cannot("write in it", &folder)?;
             }
             None => _ = clap_mangen::Man::new(command).render(&mut std::io::stdout()),

@@ -11,6 +11,8 @@ mod options;
 mod output;
 mod progress;
 mod records;
+#[cfg(test)]
+mod schemas;
 
 use std::ffi::OsString;
 use std::io::Write;

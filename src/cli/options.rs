@@ -7,13 +7,13 @@ use clap::Args;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
-use crate::check::Source;
+use crate::evidence::source::Source;
 use crate::model::ReportKind;
 use crate::paths::Subject;
-use crate::store::LedgerFiles;
+use crate::system::ledger_files::LedgerFiles;
 
 pub(super) fn today() -> Date {
-    crate::record::day_of(Timestamp::now())
+    crate::formats::record::day_of(Timestamp::now())
 }
 
 pub(super) fn date(text: &str) -> Result<Date, String> {
@@ -33,11 +33,32 @@ impl LedgerOption {
     }
 }
 
+/// [`ReportKind`] as an argument, so that the library's own type owes nothing to clap.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Kind {
+    /// Test results, such as Jest JSON or JUnit XML
+    Tests,
+    /// Plain text in which each line is one failure
+    Lines,
+    /// SARIF, the format of linters and scanners
+    Sarif,
+}
+
+impl From<Kind> for ReportKind {
+    fn from(kind: Kind) -> Self {
+        match kind {
+            Kind::Tests => Self::Tests,
+            Kind::Lines => Self::Lines,
+            Kind::Sarif => Self::Sarif,
+        }
+    }
+}
+
 #[derive(Debug, Args)]
 pub(super) struct ReadingOptions {
     /// The kind of report [default: the ledger's, or told from the content]
     #[arg(long = "report", value_name = "KIND", value_enum)]
-    kind: Option<ReportKind>,
+    kind: Option<Kind>,
     /// The project root, as the report spells it [default: inferred]
     #[arg(long, value_name = "DIR")]
     root: Option<PathBuf>,
@@ -48,7 +69,15 @@ pub(super) struct ReadingOptions {
 
 impl ReadingOptions {
     pub fn source(self, reports: Vec<PathBuf>, command: Vec<OsString>) -> Source {
-        Source { reports, kind: self.kind, root: self.root, runner_exit: self.runner_exit, command, is_base: false }
+        Source {
+            reports,
+            kind: self.kind.map(ReportKind::from),
+            root: self.root,
+            runner_exit: self.runner_exit,
+            command,
+            is_base: false,
+            variables: crate::evidence::source::runner_variables(),
+        }
     }
 }
 

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::model::{Exit, Verdict, root};
 use crate::render::{Page, github, json, markdown, text, views};
-use crate::store;
+use crate::system::files;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
@@ -36,8 +36,6 @@ impl Output {
             let problems = Verdict { problems: verdict.problems, ..Verdict::default() };
             self.print_text(std::io::stderr(), &views::verdict(&problems, false));
         }
-        let size = verdict.findings.len();
-        crate::parallel::discard(verdict.findings, size);
         exit
     }
 
@@ -94,7 +92,7 @@ fn append_summary(path: &Path, page: &Page) -> std::io::Result<()> {
 /// Annotations name files from the repository's root, and findings from the project's.
 fn path_from_workspace(verdict: &Verdict) -> String {
     let workspace = std::env::var_os("GITHUB_WORKSPACE").filter(|_| verdict.gates.is_none());
-    let Some(workspace) = workspace.map(|folder| store::as_root(folder.as_ref())) else { return String::new() };
-    let project = verdict.root.clone().unwrap_or_else(|| store::as_root(Path::new(".")));
+    let Some(workspace) = workspace.map(|folder| files::as_root(folder.as_ref())) else { return String::new() };
+    let project = verdict.root.clone().unwrap_or_else(|| files::as_root(Path::new(".")));
     root::below(&project, &workspace).map(|folder| format!("{folder}/")).unwrap_or_default()
 }

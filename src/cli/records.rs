@@ -8,7 +8,7 @@ use super::output::Output;
 use crate::Result;
 use crate::model::Exit;
 use crate::render::views;
-use crate::store::read_records;
+use crate::system::records::read_records;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail stats records.jsonl --since 2027-01-01")]

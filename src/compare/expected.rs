@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ledger::{Entry, Ledger};
+use crate::formats::ledger::{Entry, Ledger};
 use crate::model::{Outcome, Run, Test};
 
 /// A test that ran on the base, has an entry, or both.

@@ -6,9 +6,12 @@ use foldhash::HashSet;
 
 use super::Selector;
 use super::expected::Expected;
+use super::likeness::{Likeness, likeness};
 use super::matching::{self, Link, Matching};
-use crate::ledger::{Entry, Ledger};
-use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Test, UNNAMED_TODO, WHOLE_RUN, full_name, root};
+use crate::formats::ledger::{Entry, Ledger};
+use crate::model::{
+    Detail, Finding, FindingKind, Outcome, ReportKind, Run, Subject, Test, UNNAMED_TODO, WHOLE_RUN, root,
+};
 
 /// What the run showed of one entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,9 +117,10 @@ impl<'a> Judge<'a> {
     fn link(&mut self, link: &Link<'_>, is_first: bool) {
         let (was, now) = (&link.was.test, self.run.test(link.now));
         if (was.suite, was.name) != (now.suite, now.name) {
-            let was = full_name(was.suite, was.name);
-            let renamed = Finding::new(FindingKind::Renamed, format!("was {was}"), "the same outcome as before");
-            self.result.findings.push(Finding { was: Some(was), ..renamed.about(&now) });
+            let was = Subject::test(was.suite, was.name);
+            let renamed =
+                Finding::about(FindingKind::Renamed, &now, format!("was {was}"), "the same outcome as before");
+            self.result.findings.push(Finding { detail: Detail::Was(was), ..renamed });
         }
         self.result.moved.extend(link.was.listed.filter(|_| was.suite != now.suite));
         if is_first {
@@ -136,12 +140,15 @@ impl<'a> Judge<'a> {
             }
         }
         if now.outcome == Outcome::Retried {
-            let retried = Finding::new(FindingKind::Flaky, "passed on a retry", "passes at the first attempt");
-            self.result.findings.push(retried.about(&now));
+            let retried = Finding::about(FindingKind::Flaky, &now, "passed on a retry", "passes at the first attempt");
+            self.result.findings.push(retried);
         } else if now.outcome.failed() {
             let mut finding = self.failure(&now, entry.map(|(_, entry)| entry), was);
-            let on_base = |was: &Expected<'_>| was.listed.is_some() && fails_alike(&was.test, &now);
-            finding.on_base = self.is_baseline && finding.blocking && was.is_some_and(on_base);
+            let on_base =
+                |was: &Expected<'_>| was.listed.is_some() && likeness(&was.test, &now) != Likeness::OtherCause;
+            if self.is_baseline && finding.is_blocking() && was.is_some_and(on_base) {
+                finding.kind = FindingKind::Inherited;
+            }
             self.result.findings.push(finding);
         }
     }
@@ -161,13 +168,14 @@ impl<'a> Judge<'a> {
             None => (FindingKind::NewFailure, "passes".into()),
         };
         let observed = joined(now.faults().iter().map(|fault| &fault.observed));
-        let cause = Some(joined(now.faults().iter().map(|fault| &fault.cause))).filter(|cause| !cause.is_empty());
-        Finding { cause, ..Finding::new(kind, observed, expected).about(now) }
+        let cause = joined(now.faults().iter().map(|fault| &fault.cause));
+        let detail = if cause.is_empty() { Detail::None } else { Detail::Cause(cause) };
+        Finding { detail, ..Finding::about(kind, now, observed, expected) }
     }
 
     fn fixed(&mut self, position: usize, entry: &Entry, test: &Test<'_>, observed: &str) {
         self.result.fates[position] = Fate::Fixed;
-        self.result.findings.push(Finding::new(FindingKind::Fixed, observed, expectation(entry)).about(test));
+        self.result.findings.push(Finding::about(FindingKind::Fixed, test, observed, expectation(entry)));
     }
 
     fn absent(&mut self, was: &Expected<'_>) {
@@ -224,10 +232,11 @@ impl<'a> Judge<'a> {
             Some(_) if was.test.outcome.passed() => "runs, as on the base, where it passed",
             Some(_) => "runs, as on the base, where it failed",
         };
-        let file = root::is_file(was.test.suite).then(|| was.test.suite.into());
-        self.result
-            .findings
-            .push(Finding { file, ..Finding::new(FindingKind::Missing, observed, expected).about(&was.test) });
+        let mut finding = Finding::about(FindingKind::Missing, &was.test, observed, expected);
+        if root::is_file(was.test.suite) && finding.location.is_none() {
+            finding = finding.at(was.test.suite, None);
+        }
+        self.result.findings.push(finding);
     }
 
     /// A todo that the report does not name must be a new test, or else an old one has stopped running.
@@ -246,16 +255,14 @@ impl<'a> Judge<'a> {
                 base.tests_from(&suite.name, UNNAMED_TODO).len() + bound(suite.tests.end) - bound(suite.tests.start);
             for _ in explained..todos {
                 let observed = "a test of this suite is now a todo; the report does not say which";
-                let finding = Finding::new(FindingKind::Missing, observed, "runs, as on the base");
-                self.result.findings.push(finding.named(&suite.name, UNNAMED_TODO));
+                let finding = Finding::new(
+                    FindingKind::Missing,
+                    Subject::test(&suite.name, UNNAMED_TODO),
+                    observed,
+                    "runs, as on the base",
+                );
+                self.result.findings.push(finding);
             }
         }
     }
-}
-
-fn fails_alike(was: &Test<'_>, now: &Test<'_>) -> bool {
-    let (before, after) = (was.faults(), now.faults());
-    was.outcome.failed()
-        && before.len() == after.len()
-        && before.iter().zip(after).all(|(a, b)| crate::cause::same(&a.cause, &b.cause))
 }

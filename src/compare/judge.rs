@@ -4,8 +4,8 @@ use jiff::civil::Date;
 
 use super::findings::{Against, compare};
 use super::{Selector, soundness, upkeep};
-use crate::ledger::{Ledger, Terms};
-use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Verdict};
+use crate::formats::ledger::{Ledger, Terms};
+use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Subject, Verdict};
 
 /// All that a verdict rests on.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,8 @@ pub struct Evidence<'a> {
     pub required: &'a [String],
     /// Entries that end before this day are reported as expired.
     pub today: Date,
+    /// The files that git says the change moved, each as its old and new path from the project root.
+    pub moved_files: &'a [(String, String)],
 }
 
 impl<'a> Evidence<'a> {
@@ -40,6 +42,7 @@ impl<'a> Evidence<'a> {
             only: None,
             required: &[],
             today: Date::MIN,
+            moved_files: &[],
         }
     }
 }
@@ -63,8 +66,8 @@ pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     let mut findings = comparison.findings;
     if let Some((_, fixed_on_base)) = carried {
         let blocked: foldhash::HashSet<String> =
-            findings.iter().filter(|one| one.blocking).map(Finding::subject).collect();
-        findings.extend(fixed_on_base.into_iter().filter(|one| !blocked.contains(&one.subject())));
+            findings.iter().filter(|one| one.is_blocking()).map(|one| one.subject.to_string()).collect();
+        findings.extend(fixed_on_base.into_iter().filter(|one| !blocked.contains(&one.subject.to_string())));
     }
     findings.extend(evidence.required.iter().filter_map(|name| unmet(run, name)));
     // Where a report is lost, or holds nothing, an absent test proves nothing about the change.
@@ -77,7 +80,7 @@ pub fn judge(evidence: &Evidence<'_>) -> Verdict {
     findings.extend(upkeep::expired(ledger, evidence.today));
     findings.extend(run.notes.iter().cloned());
     findings.sort_by_cached_key(|one| one.kind);
-    let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.test.is_none();
+    let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.subject.parts().1.is_empty();
     let is_missing = |one: &Finding| one.kind == FindingKind::Missing;
     Verdict {
         counts: run.counts(),
@@ -121,5 +124,5 @@ fn unmet(run: &Run, required: &str) -> Option<Finding> {
         Some(Outcome::Skipped) => "skipped",
         Some(_) => "failed",
     };
-    Some(Finding::new(FindingKind::Unmet, observed, "passes, since it is required").named(suite, name))
+    Some(Finding::new(FindingKind::Unmet, Subject::test(suite, name), observed, "passes, since it is required"))
 }

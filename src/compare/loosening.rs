@@ -4,7 +4,7 @@ use super::expected;
 use super::findings::{Against, Fate, compare};
 use super::upkeep::assemble;
 use crate::Result;
-use crate::ledger::{Entry, Expectations, Roster, RosterUse};
+use crate::formats::ledger::{Entry, Expectations, Roster, RosterUse};
 use crate::model::{Failure, Fault, Outcome, Run, Test, UNNAMED_TODO, full_name};
 
 /// Each way in which `new` is looser than `old`. What `ledger prune` and `remove` do is none.
@@ -42,9 +42,11 @@ pub fn loosening(old: &Expectations, new: &Expectations) -> Result<Vec<String>> 
     if let Some(roster) = roster.filter(|_| new.roster.is_some()) {
         let dropped =
             comparison.missing.iter().map(|&index| roster.test(index)).map(|test| full_name(test.suite, test.name));
-        let todos = comparison.findings.iter().filter(|finding| finding.test.as_deref() == Some(UNNAMED_TODO));
+        let todos = comparison.findings.iter().filter(|finding| finding.subject.parts().1 == UNNAMED_TODO);
         ways.extend(
-            dropped.chain(todos.map(|finding| finding.subject())).map(|name| format!("drops from the roster {name}")),
+            dropped
+                .chain(todos.map(|finding| finding.subject.to_string()))
+                .map(|name| format!("drops from the roster {name}")),
         );
     }
     Ok(ways)

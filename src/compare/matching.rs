@@ -4,8 +4,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::expected::{self, Expected};
 use super::{pairing, rows};
-use crate::ledger::Ledger;
-use crate::model::{Outcome, ReportKind, Run, Slot};
+use crate::formats::ledger::Ledger;
+use crate::model::{Outcome, ReportKind, Run};
 use crate::parallel;
 
 /// An expected test, and the position of the test that it is in the run.
@@ -38,7 +38,6 @@ pub(super) fn match_up<'a>(
         let mut matching = Matching::default();
         let (mut expected, mut ran, mut partners) = (Vec::new(), Vec::new(), Vec::new());
         for suite in suites {
-            Slot::preload(&run.slots[suite.in_run.clone()], &run.names);
             expected::of_suite(suite, base, ledger, &mut expected);
             ran.clear();
             ran.extend(suite.in_run.clone().filter(|&index| run.slots[index].outcome != Outcome::Skipped));

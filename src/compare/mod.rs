@@ -5,10 +5,10 @@
 //! says what each link means. [`judge`] adds the checks on the evidence and gives the verdict;
 //! `upkeep` and `loosening` use the same links to change and to audit a ledger.
 
-mod approval;
 mod expected;
 mod findings;
 mod judge;
+mod likeness;
 mod loosening;
 mod matching;
 mod pairing;
@@ -16,15 +16,17 @@ mod rows;
 mod select;
 mod similar;
 mod soundness;
-pub mod upkeep;
+pub(crate) mod upkeep;
 
-pub(crate) use approval::waive_as;
-pub use approval::{offer_approval, settle_approval};
-pub use judge::{Evidence, diff, judge};
-pub use loosening::loosening;
-pub use select::Selector;
+pub use judge::diff;
+pub(crate) use judge::{Evidence, judge};
+pub(crate) use likeness::{Likeness, likeness};
+pub(crate) use loosening::loosening;
+pub(crate) use select::Selector;
 pub(crate) use soundness::FIRST_ABNORMAL_EXIT;
-pub use soundness::doubts;
+#[cfg(test)]
+pub(crate) use soundness::doubts;
+pub(crate) use soundness::unfit_as_base;
 
 #[cfg(test)]
 mod tests;

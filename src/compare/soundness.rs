@@ -45,3 +45,11 @@ fn is_explained(kind: ReportKind, code: i32, failures: usize, usual_exit: Option
     let is_usual = usual_exit.map_or((1..FIRST_ABNORMAL_EXIT).contains(&code), |usual| code == usual);
     code == 0 || (failures > 0 && (code == 1 || counts_failures || is_usual))
 }
+
+/// Why a run of the base can excuse nothing, if it cannot.
+pub(crate) fn unfit_as_base(run: &Run, runner_exit: Option<i32>, usual_exit: Option<i32>) -> Option<Problem> {
+    let no_pass =
+        || Problem::new("no test passed in it", "Mend what stops the whole suite on the base, and run it again.");
+    let doubt = doubts(run, runner_exit, usual_exit).into_iter().next();
+    doubt.or_else(|| (run.kind == ReportKind::Tests && run.counts().passed == 0).then(no_pass))
+}

@@ -5,8 +5,10 @@ use jiff::civil::Date;
 
 use super::findings::{Against, Comparison, Fate, compare};
 use super::{Selector, soundness};
-use crate::ledger::{Entry, Ledger, RosterUse, Terms};
-use crate::model::{Draft, Finding, FindingKind, Outcome, Repeats, ReportKind, Run, Test, UNNAMED_TODO};
+use crate::formats::ledger::{Entry, Ledger, RosterUse, Terms};
+use crate::model::{
+    Detail, Draft, Finding, FindingKind, Outcome, Repeats, ReportKind, Run, Subject, Test, UNNAMED_TODO,
+};
 use crate::{Problem, Result};
 
 /// A ledger after a command, and how it differs.
@@ -147,7 +149,7 @@ pub fn prune(
     }
     let newly_guarded = if refreshed.is_some() { comparison.newcomers } else { 0 };
     let mut findings = comparison.findings;
-    findings.retain(|finding| finding.blocking || finding.kind == FindingKind::Renamed);
+    findings.retain(|finding| finding.is_blocking() || finding.kind == FindingKind::Renamed);
     Ok(Edit { ledger: pruned, roster: refreshed, removed, findings, newly_guarded, ..Edit::default() })
 }
 
@@ -159,12 +161,9 @@ fn distrust_moves(comparison: &mut Comparison, ledger: &Ledger, run: &Run) {
             *fate = Fate::Missing;
         }
     }
-    let stayed = |finding: &Finding| {
-        finding
-            .was
-            .as_ref()
-            .zip(finding.suite.as_ref())
-            .is_none_or(|(was, suite)| was.starts_with(&format!("{suite} > ")))
+    let stayed = |finding: &Finding| match &finding.detail {
+        Detail::Was(was) => was.parts().0 == finding.subject.parts().0,
+        _ => true,
     };
     comparison.findings.retain(stayed);
 }
@@ -195,8 +194,8 @@ fn follow(ledger: &Ledger, run: &Run, comparison: &Comparison, drop_missing: boo
 
 /// The tests of `run`, and those of the old roster that did not run.
 fn still_guarding(run: Run, old: &Run, comparison: &Comparison) -> Result<Run> {
-    let todos = comparison.findings.iter().filter(|finding| finding.test.as_deref() == Some(UNNAMED_TODO));
-    let mut new_todos: Vec<&str> = todos.filter_map(|finding| finding.suite.as_deref()).collect();
+    let todos = comparison.findings.iter().filter(|finding| finding.subject.parts().1 == UNNAMED_TODO);
+    let mut new_todos: Vec<&str> = todos.map(|finding| finding.subject.parts().0).collect();
     if comparison.missing.is_empty() && new_todos.is_empty() {
         return Ok(run);
     }
@@ -233,7 +232,18 @@ pub fn expired(ledger: &Ledger, today: Date) -> impl Iterator<Item = Finding> {
     ledger.entries().iter().filter(move |entry| entry.is_expired(today)).map(|entry| {
         let owner = entry.owner.as_ref().map(|owner| format!(", owner {owner}")).unwrap_or_default();
         let observed = format!("expired after {} ({}{owner})", entry.expires.unwrap_or_default(), entry.reason);
-        Finding::new(FindingKind::Expired, observed, "fixed, or renewed with a new date")
-            .named(&entry.suite, &entry.test)
+        Finding::new(
+            FindingKind::Expired,
+            Subject::test(&entry.suite, &entry.test),
+            observed,
+            "fixed, or renewed with a new date",
+        )
     })
+}
+
+/// A ledger of what fails in a run of the base. `ledger` adds only what one run cannot show.
+pub fn tolerating_base(ledger: &Ledger, baseline: &Run) -> Ledger {
+    let of_base = Ledger::tolerating(baseline, &Terms::as_on_base());
+    let looser = ledger.entries().iter().filter(|entry| entry.flaky || entry.any_cause);
+    ledger.with_entries(looser.chain(of_base.entries()).cloned().collect())
 }

@@ -10,7 +10,8 @@ use super::plan::Task;
 use super::ran::Ran;
 use crate::model::Run;
 use crate::problem::IoContext;
-use crate::{Problem, Result, check, compare, digest, store};
+use crate::system::files;
+use crate::{Problem, Result, compare, digest};
 
 /// A base run that can serve as a baseline.
 pub(super) struct BaseRun {
@@ -47,11 +48,11 @@ pub(super) fn obtain(bench: &mut Bench<'_>, checker: &Checker, task: &Task<'_>) 
     }
     let (entry, evidence) =
         (bench.state.join("cache").join(key(bench, checker, task)?), bench.evidence_of(Side::Base, task));
-    let receipt = store::read_if_there(&entry.join("receipt.json"))?
+    let receipt = files::read_if_there(&entry.join("receipt.json"))?
         .and_then(|bytes| serde_json::from_slice::<Receipt>(&bytes).ok());
     if let Some(receipt) = receipt.filter(|receipt| fingerprint(&entry.join("report")).as_ref() == Ok(&receipt.report))
     {
-        store::copy_all(&entry, &evidence)?;
+        files::copy_all(&entry, &evidence)?;
         if let Ok(base) = examine(
             Ran { exit: Some(receipt.exit), seconds: 0.0, root: receipt.root, evidence: evidence.clone() },
             checker,
@@ -69,9 +70,9 @@ pub(super) fn obtain(bench: &mut Bench<'_>, checker: &Checker, task: &Task<'_>) 
     if let Ok(BaseRun { ran: ran @ Ran { exit: Some(exit), .. }, .. }) = &base {
         let cache = bench.state.join("cache");
         let staged = tempfile::Builder::new().prefix("new-").tempdir_in(&cache).or_cannot("write in it", &cache)?;
-        store::copy_all(&ran.evidence, staged.path())?;
+        files::copy_all(&ran.evidence, staged.path())?;
         let receipt = Receipt { exit: *exit, root: ran.root.clone(), report: fingerprint(&ran.report())? };
-        store::write(&staged.path().join("receipt.json"), serde_json::to_vec(&receipt).unwrap_or_default())?;
+        files::write(&staged.path().join("receipt.json"), serde_json::to_vec(&receipt).unwrap_or_default())?;
         // If another call got there first, its entry serves as well.
         _ = std::fs::rename(staged.path(), &entry);
     }
@@ -88,7 +89,7 @@ fn examine(ran: Ran, checker: &Checker, task: &Task<'_>) -> Result<BaseRun> {
         .map(|kind| ran.read(kind, expectations.map(|known| known.suites()).unwrap_or_default()))
         .transpose()?;
     let unfit = match &run {
-        Some(run) => check::unfit_as_base(run, Some(exit), expectations.and_then(|known| known.ledger.runner_exit)),
+        Some(run) => compare::unfit_as_base(run, Some(exit), expectations.and_then(|known| known.ledger.runner_exit)),
         None => (!(0..compare::FIRST_ABNORMAL_EXIT).contains(&exit))
             .then(|| Problem::new(format!("it could not run (exit code {exit})"), "")),
     };
@@ -108,7 +109,7 @@ impl Watch {
         let entries = std::fs::read_dir(&cache).or_cannot("read it", &cache)?.flatten();
         let entries = entries.filter(|entry| entry.file_name().len() == 64).map(|entry| entry.path());
         entries
-            .map(|entry| Ok((entry.clone(), store::read_if_there(&entry.join("receipt.json"))?)))
+            .map(|entry| Ok((entry.clone(), files::read_if_there(&entry.join("receipt.json"))?)))
             .collect::<Result<_>>()
             .map(Self)
     }
@@ -117,7 +118,7 @@ impl Watch {
     pub fn discard_changed(self) -> Result<Vec<PathBuf>> {
         let mut changed = Vec::new();
         for (entry, before) in self.0 {
-            if store::read_if_there(&entry.join("receipt.json"))?.is_some_and(|now| Some(now) != before) {
+            if files::read_if_there(&entry.join("receipt.json"))?.is_some_and(|now| Some(now) != before) {
                 std::fs::remove_dir_all(&entry).or_cannot("remove it", &entry)?;
                 changed.push(entry);
             }

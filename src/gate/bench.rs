@@ -11,13 +11,14 @@ use super::held_out::{HeldOut, clear, copy_in};
 use super::plan::{Task, is_inside};
 use super::ran::{Attempt, Ran, with_tail};
 use super::{Progress, template};
-use crate::exec::{Job, seconds_since};
-use crate::git::{Checkout, Oid, Unfilled};
 use crate::model::ReportKind;
 use crate::paths::{Located, Pinned};
 use crate::problem::IoContext;
 use crate::protect::Patterns;
-use crate::store::{self, Reports};
+use crate::system::files;
+use crate::system::git::{Checkout, Oid, Unfilled};
+use crate::system::process::{Job, seconds_since};
+use crate::system::report_files::Reports;
 use crate::{Problem, Result, digest};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -77,10 +78,10 @@ impl<'a> Bench<'a> {
         now: Timestamp,
         progress: &'a dyn Progress,
     ) -> Result<Self> {
-        let state = state.map_or_else(|| default_state(located), store::absolute);
+        let state = state.map_or_else(|| default_state(located), files::absolute);
         let all_evidence = state.join("evidence");
         for folder in [&all_evidence, &state.join("cache")] {
-            store::write(&folder.join(".gitignore"), "*\n")?;
+            files::write(&folder.join(".gitignore"), "*\n")?;
         }
         let name = format!("{}-{}-", now.strftime("%Y%m%dT%H%M%S"), digest::short(&pinned.span.candidate.to_string()));
         let evidence = tempfile::Builder::new()
@@ -154,7 +155,10 @@ impl<'a> Bench<'a> {
     fn timed(&self, step: &str, job: &Job<'_>) -> Result<(Option<i32>, f64)> {
         self.progress.begin(step);
         let start = Instant::now();
-        let exit = job.run();
+        let exit = job.run().map(|ending| match ending {
+            crate::system::process::Ending::Exited(code) => Some(code),
+            _ => None,
+        });
         let seconds = seconds_since(start);
         let how = match exit {
             Ok(Some(_)) => "ran",
@@ -176,6 +180,7 @@ impl<'a> Bench<'a> {
                 let script = self.script(command, side, task, Path::new(""))?;
                 let job = Job {
                     script: &script,
+                    variables: &variables(),
                     folder: &folder,
                     log: &log,
                     output: None,
@@ -227,13 +232,20 @@ impl<'a> Bench<'a> {
         }
         let output = (gate.kind().is_some() && !gate.writes_report()).then_some(report.as_path());
         let time_limit: Duration = gate.time_limit();
-        let job = Job { script: &script, folder: &folder, log: &evidence.join("log"), output, time_limit };
+        let job = Job {
+            script: &script,
+            variables: &variables(),
+            folder: &folder,
+            log: &evidence.join("log"),
+            output,
+            time_limit,
+        };
         let (exit, seconds) = self.timed(&format!("{} on the {}", task.label(), side.name()), &job)?;
         if let Some(held_out) = held_out {
             clear(&folder, &held_out.place)?;
         }
-        let ran = Ran { exit, seconds, root: store::as_root(&folder), evidence };
-        store::copy_all(&report, &ran.report())?;
+        let ran = Ran { exit, seconds, root: files::as_root(&folder), evidence };
+        files::copy_all(&report, &ran.report())?;
         for (number, file) in chosen.fresh_files()?.iter().enumerate() {
             // The format is told from the content; the ending only lets a search of the folder find it.
             let ending = match gate.kind() {
@@ -241,7 +253,7 @@ impl<'a> Bench<'a> {
                 Some(ReportKind::Sarif) => "sarif",
                 _ => "xml",
             };
-            store::copy(
+            files::copy(
                 file,
                 &ran.report().join(format!("{number}-{}.{ending}", file.file_stem().unwrap_or_default().display())),
             )?;
@@ -255,5 +267,13 @@ impl Drop for Bench<'_> {
         _ = self.begun.take().map(|checkout| self.pinned.repo.finish_checkout(checkout));
         let [base, candidate] = [Side::Base, Side::Candidate].map(|side| side.folder_in(&self.scratch));
         _ = crate::parallel::both(|| std::fs::remove_dir_all(base), || std::fs::remove_dir_all(candidate));
+    }
+}
+
+fn variables() -> crate::system::process::Variables {
+    let withheld = "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_COMMON_DIR GIT_OBJECT_DIRECTORY GIT_PREFIX GITHUB_STEP_SUMMARY GITHUB_OUTPUT GITHUB_ENV GITHUB_PATH GITHUB_STATE";
+    crate::system::process::Variables {
+        withheld: withheld.split(' ').map(String::from).collect(),
+        ..crate::evidence::source::runner_variables()
     }
 }

@@ -7,13 +7,14 @@ use jiff::civil::Date;
 
 use super::held_out::HeldOut;
 use super::plan::{Step, Task};
-use crate::config::checker_paths;
-use crate::ledger::Expectations;
+use crate::formats::config::checker_paths;
+use crate::formats::ledger::Expectations;
+use crate::formats::record::Digests;
 use crate::model::LedgerSource;
 use crate::paths::{Located, Pinned};
 use crate::problem::IoContext;
-use crate::record::Digests;
-use crate::store::{self, LedgerFiles};
+use crate::system::files;
+use crate::system::ledger_files::LedgerFiles;
 use crate::{Problem, Result, check, digest};
 
 pub(super) struct LoadedLedger {
@@ -36,7 +37,7 @@ fn for_task(path: &str, task: &Task<'_>) -> String {
 
 /// The files at or under `path`, each with its name there. Python's caches come and go by themselves.
 fn files_of(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let files = if path.exists() { store::files_under(path, usize::MAX)? } else { Vec::new() };
+    let files = if path.exists() { files::files_under(path, usize::MAX)? } else { Vec::new() };
     let named = files.into_iter().map(|file| (file.strip_prefix(path).unwrap_or(&file).to_owned(), file));
     Ok(named.filter(|(name, _)| !name.iter().any(|part| part == "__pycache__" || part == ".pytest_cache")).collect())
 }
@@ -45,7 +46,7 @@ fn files_of(path: &Path) -> Result<Vec<(PathBuf, PathBuf)>> {
 pub(super) fn fingerprint(path: &Path) -> Result<String> {
     let mut parts = Vec::new();
     for (name, file) in files_of(path)? {
-        parts.extend([name.to_string_lossy().replace('\\', "/"), digest::of(store::read(&file)?)]);
+        parts.extend([name.to_string_lossy().replace('\\', "/"), digest::of(files::read(&file)?)]);
     }
     Ok(digest::of_parts(parts))
 }
@@ -76,7 +77,7 @@ impl Checker {
                 .map(|path| for_task(path, task))
                 .filter(|name| !checker.ledgers.contains_key(name))
             {
-                checker.load_ledger(pinned, LedgerFiles::new(&store::absolute(&located.folder().join(&name))), name)?;
+                checker.load_ledger(pinned, LedgerFiles::new(&files::absolute(&located.folder().join(&name))), name)?;
             }
             if let Some(name) = task
                 .gate
@@ -87,14 +88,14 @@ impl Checker {
             {
                 checker.load_held_out(
                     pinned,
-                    &store::absolute(&located.folder().join(&name)),
+                    &files::absolute(&located.folder().join(&name)),
                     name,
                     task.step == Step::Run,
                 )?;
             }
             let commands = located.config.setup.iter().chain(&task.gate.setup).chain([&task.gate.run]);
             for name in commands.flat_map(|command| checker_paths(command)).map(|path| for_task(&path, task)) {
-                let path = store::absolute(&located.folder().join(&name));
+                let path = files::absolute(&located.folder().join(&name));
                 let digest = match pinned.holds(&path).filter(|inside| !inside.is_empty()) {
                     Some(inside) => {
                         pinned.repo.version_at(pinned.span.base, &inside)?.map(|version| digest::of(version.id))
@@ -155,7 +156,7 @@ impl Checker {
         let place = if is_plain { PathBuf::from(&name) } else { path.file_name().unwrap_or_default().into() };
         let load = |(name, file): (PathBuf, PathBuf)| {
             let target = if name == Path::new("") { place.clone() } else { place.join(name) };
-            Ok((target, store::read(&file)?, file.metadata().or_cannot("read it", &file)?.permissions()))
+            Ok((target, files::read(&file)?, file.metadata().or_cannot("read it", &file)?.permissions()))
         };
         let files = found.into_iter().map(load).collect::<Result<_>>().map_err(unreadable)?;
         self.held_out.insert(name, HeldOut { place, files });

@@ -7,13 +7,12 @@ use crate::text::counted;
 fn summary<'a>(findings: impl Iterator<Item = &'a Finding>) -> Option<String> {
     let findings: Vec<&Finding> = findings.collect();
     if let [only] = findings[..]
-        && only.test.is_none()
-        && only.cause.is_none()
-        && only.suite == only.gate
+        && only.cause().is_none()
+        && only.gate.as_ref().is_some_and(|gate| only.subject.parts() == (&gate.id, ""))
     {
         return Some(first_line(&only.observed).into());
     }
-    let on_base = findings.iter().filter(|finding| finding.on_base).count();
+    let on_base = findings.iter().filter(|finding| finding.kind == crate::model::FindingKind::Inherited).count();
     let kinds =
         findings.chunk_by(|a, b| a.kind == b.kind).map(|same| format!("{} {}", same.len(), same[0].kind.code()));
     let shared = (on_base > 0).then(|| format!("the base shows {} too", counted(on_base, "failure")));
@@ -31,18 +30,24 @@ pub(super) fn conclude(verdict: &mut Verdict, judged: Vec<Judged>, approve: impl
             .collect();
         let mut findings = own.findings;
         for finding in &mut findings {
-            (finding.gate, finding.dir) = (Some(outcome.id.clone()), Some(outcome.dir.clone()));
-            finding.file =
-                finding.file.take().map(|file| if root::is_absolute(&file) { file } else { format!("{prefix}{file}") });
+            finding.gate = Some(crate::model::GateName { id: outcome.id.clone(), dir: outcome.dir.clone() });
+            if let Some(location) = &mut finding.location
+                && !root::is_absolute(&location.file)
+            {
+                location.file.insert_str(0, &prefix);
+            }
         }
         if let Some(problem) = own.problems.first() {
             (outcome.result, outcome.reason) = (GateResult::Error, Some(first_line(&problem.cause).into()));
         }
         if outcome.severity == Severity::Concern {
-            if let Some(reason) = summary(findings.iter().filter(|finding| finding.blocking)) {
+            if let Some(reason) = summary(findings.iter().filter(|finding| finding.is_blocking())) {
                 (outcome.result, outcome.reason) = (GateResult::Fail, Some(reason));
             }
-            findings.iter_mut().for_each(|finding| finding.blocking = false);
+            findings
+                .iter_mut()
+                .filter(|finding| finding.is_blocking())
+                .for_each(|finding| finding.standing = crate::model::Standing::Concern);
         } else {
             verdict.problems.extend(own.problems.into_iter().map(|problem| problem.at(&label)));
         }
@@ -55,10 +60,10 @@ pub(super) fn conclude(verdict: &mut Verdict, judged: Vec<Judged>, approve: impl
         outcomes.push(outcome);
     }
     approve(verdict);
-    verdict.findings.sort_by_key(|finding| !finding.blocking);
+    verdict.findings.sort_by_key(|finding| !finding.is_blocking());
     for outcome in &mut outcomes {
         let is_own = |finding: &&Finding| {
-            (finding.gate.as_ref(), finding.dir.as_ref()) == (Some(&outcome.id), Some(&outcome.dir))
+            finding.gate.as_ref().is_some_and(|gate| gate.id == outcome.id && gate.dir == outcome.dir)
         };
         if let Some(reason) = summary(verdict.blocking().filter(is_own)) {
             (outcome.result, outcome.reason) = (GateResult::Fail, Some(reason));

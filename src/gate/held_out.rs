@@ -4,7 +4,8 @@ use std::fs::{self, Permissions};
 use std::path::{Path, PathBuf};
 
 use crate::problem::IoContext;
-use crate::{Problem, Result, store};
+use crate::system::files;
+use crate::{Problem, Result};
 
 /// Held-out files, each with its path in the subproject.
 pub(super) struct HeldOut {
@@ -31,7 +32,7 @@ pub(super) fn copy_in(held_out: &HeldOut, folder: &Path) -> Result<()> {
     clear(folder, &held_out.place)?;
     held_out.files.iter().try_for_each(|(name, bytes, permissions)| {
         let target = folder.join(name);
-        store::write(&target, bytes)
+        files::write(&target, bytes)
             .and_then(|()| fs::set_permissions(&target, permissions.clone()).or_cannot("write it", &target))
             // The file's name is as secret as its content.
             .map_err(|problem| Problem::new("cannot copy the held-out files in", problem.remedy))

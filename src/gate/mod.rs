@@ -22,11 +22,12 @@ use jiff::Timestamp;
 
 pub use starter::write_starter_config;
 
-use crate::config;
+use crate::formats::config;
+use crate::formats::record::{Digests, NewRecord};
 use crate::model::{GateResult, Severity, Verdict};
 use crate::paths::{Pinned, Subject};
-use crate::record::{Digests, NewRecord};
-use crate::{Problem, Result, compare, store};
+use crate::system::files;
+use crate::{Problem, Result};
 use bench::{Bench, Side};
 use checker::Checker;
 use outcome::Judged;
@@ -60,16 +61,17 @@ impl Acceptance {
     pub fn run(&self, progress: &dyn Progress) -> Verdict {
         let (mut verdict, mut digests) =
             (Verdict { gates: Some(Vec::new()), ..Verdict::default() }, Digests::default());
-        let given = store::absolute(self.subject.config.as_deref().unwrap_or(config::FILE_NAME.as_ref()));
+        let given = files::absolute(self.subject.config.as_deref().unwrap_or(config::FILE_NAME.as_ref()));
         let mut config_path = given.exists().then_some(given);
         if let Err(problem) = self.judge(progress, &mut verdict, &mut digests, &mut config_path) {
             verdict.problems.push(problem);
         }
         let record =
             NewRecord::new(&verdict, verdict.gates.as_deref().unwrap_or(&[]), digests, self.case.clone(), self.now);
-        if let Some(path) = self.record.clone().or_else(|| Some(config_path?.with_file_name(crate::record::FILE_NAME)))
+        if let Some(path) =
+            self.record.clone().or_else(|| Some(config_path?.with_file_name(crate::formats::record::FILE_NAME)))
         {
-            verdict.problems.extend(store::append_record(&path, &record).err());
+            verdict.problems.extend(crate::system::records::append_record(&path, &record).err());
         }
         verdict
     }
@@ -90,7 +92,7 @@ impl Acceptance {
         let in_config = |problem: Problem| problem.at(located.path.display());
         let tasks = plan_for(&pinned, &located.config).map_err(in_config)?;
         let protected = pinned.protected(Some(&located))?;
-        let checker = Checker::load(&pinned, &located, &tasks, crate::record::day_of(self.now))?;
+        let checker = Checker::load(&pinned, &located, &tasks, crate::formats::record::day_of(self.now))?;
         *digests = checker.digests.clone();
         (verdict.findings, verdict.warnings) = (protected.findings, protected.warnings);
         verdict.warnings.extend(plan::strays(&tasks, &located.config, &pinned.changes));
@@ -102,7 +104,9 @@ impl Acceptance {
             verdict.findings.extend(checker.changed_files().map(crate::check::tampering));
             verdict.problems.extend(ran.err());
         }
-        conclusion::conclude(verdict, judged, |verdict| compare::settle_approval(verdict, &self.subject.approved));
+        conclusion::conclude(verdict, judged, |verdict| {
+            crate::approval::settle_approval(verdict, &self.subject.approved)
+        });
         let gates = verdict.gates.iter().flatten();
         if !gates.clone().any(|gate| gate.severity == Severity::Fail && gate.result != GateResult::Skip) {
             let reason =

@@ -5,7 +5,7 @@ use super::checker::Checker;
 use super::plan::{Step, Task};
 use super::ran::{Attempt, Ran};
 use crate::compare::{self, Evidence};
-use crate::ledger::{Ledger, Roster, RosterUse, Terms};
+use crate::formats::ledger::{Ledger, Roster, RosterUse};
 use crate::model::{Advice, Finding, FindingKind, GateOutcome, GateResult, ReportKind, Verdict, root};
 use crate::text::shell_word;
 use crate::{Problem, Result};
@@ -34,13 +34,19 @@ impl Judged {
             Step::Run => (result, reason) = (GateResult::Error, "the call ended before this gate ran"),
             Step::Skip(why) => reason = why,
             Step::Removed if task.gate.held_out.is_some() => {
-                verdict.findings.push(
-                    Finding::new(FindingKind::Unmet, reason, "the held-out evaluation passes").named(task.id, ""),
-                );
+                verdict.findings.push(Finding::new(
+                    FindingKind::Unmet,
+                    crate::model::Subject::test(task.id, ""),
+                    reason,
+                    "the held-out evaluation passes",
+                ));
             }
-            Step::Removed => verdict.findings.push(
-                Finding::new(FindingKind::Missing, reason, "its gates run, as on the base").named(task.dir(), ""),
-            ),
+            Step::Removed => verdict.findings.push(Finding::new(
+                FindingKind::Missing,
+                crate::model::Subject::test(task.dir(), ""),
+                reason,
+                "its gates run, as on the base",
+            )),
         }
         let outcome = GateOutcome {
             id: task.id.into(),
@@ -103,7 +109,7 @@ fn by_exit_code(task: &Task<'_>, base: Option<&BaseRun>, ran: &Ran, exit: Option
         Some(code) => (FindingKind::NewFailure, format!("exited {code}"), "exits 0".into()),
         None => (FindingKind::NewFailure, format!("timed out after {limit:#}"), format!("ends within {limit:#}")),
     };
-    let finding = Finding::new(kind, ran.with_log_tail(&what), expected).named(task.id, "");
+    let finding = Finding::new(kind, crate::model::Subject::test(task.id, ""), ran.with_log_tail(&what), expected);
     Verdict { findings: vec![finding], ..Verdict::default() }
 }
 
@@ -123,10 +129,7 @@ fn by_report(
     let mut roster = stored.and_then(|stored| stored.roster.as_ref()).map(Roster::run);
     ledger.runner_exit = ledger.runner_exit.or(base.and_then(|base| base.ran.exit).filter(|exit| *exit != 0));
     if let Some(baseline) = baseline.filter(|_| task.gate.known.is_some()) {
-        // The base says what fails and how. A ledger can add only what one run cannot show.
-        let of_base = Ledger::tolerating(baseline, &Terms::as_on_base());
-        let looser = ledger.entries().iter().filter(|entry| entry.flaky || entry.any_cause);
-        (ledger, roster) = (ledger.with_entries(looser.chain(of_base.entries()).cloned().collect()), None);
+        (ledger, roster) = (compare::upkeep::tolerating_base(&ledger, baseline), None);
     }
     let known =
         stored.iter().flat_map(|stored| stored.suites()).chain(baseline.iter().flat_map(|run| run.suite_names()));
@@ -149,7 +152,9 @@ fn by_report(
         )
     };
     // Only the base's failures are ever offered for a ledger.
-    if let Some(base) = base.filter(|_| stored.is_none() && verdict.blocking().any(|finding| finding.on_base)) {
+    if let Some(base) =
+        base.filter(|_| stored.is_none() && verdict.blocking().any(|finding| finding.kind == FindingKind::Inherited))
+    {
         let naming = if files.is_none() { ", name it as the gate's `ledger`," } else { "" };
         verdict.advice.push(Advice {
             text: format!("The base fails too, and there is no ledger yet. The checker can start one{naming} with"),
@@ -194,7 +199,7 @@ fn counts_only(task: &Task<'_>, full: &Verdict, ran: &Ran) -> Verdict {
     let expected =
         if wanted > 0 { format!("{wanted} pass, and none fails or is skipped") } else { "no failure".into() };
     Verdict {
-        findings: vec![Finding::new(FindingKind::Unmet, observed, expected).named(task.id, "")],
+        findings: vec![Finding::new(FindingKind::Unmet, crate::model::Subject::test(task.id, ""), observed, expected)],
         ..Verdict::default()
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 
 use super::dependents::{Marker, with_dependents};
-use crate::config::{Config, Gate, OneOrMore};
+use crate::formats::config::{Config, Gate, OneOrMore};
 use crate::model::Change;
 use crate::protect::Patterns;
 use crate::text::last_segment;

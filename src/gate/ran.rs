@@ -4,8 +4,8 @@ use std::fs;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use crate::model::{ReportKind, Rooting, Run};
-use crate::store::{self, Reports};
+use crate::model::{ReportKind, Run};
+use crate::system::files;
 use crate::{Result, cause, text};
 
 /// What one command left.
@@ -29,16 +29,13 @@ impl Ran {
     }
 
     pub fn read(&self, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
-        // A linter names so few files that lining them up could take one for its namesake.
-        let known = if kind == ReportKind::Tests { known } else { Vec::new() };
-        let (draft, _) = Reports { kind: Some(kind), ..Reports::new(&[self.report()]) }.read();
-        draft.finish(&Rooting { given: None, current: Some(&self.root), known })
+        crate::evidence::source::read_kept(&self.report(), &self.evidence.join("log"), &self.root, kind, known)
     }
 
     /// Whether it ended as `other` did, and printed no line that `other` did not.
     pub fn repeats(&self, other: &Self) -> bool {
         let lines = |ran: &Self| {
-            store::read(&ran.evidence.join("log"))
+            files::read(&ran.evidence.join("log"))
                 .map(|log| cause::masked_lines(&text::decode(&log)).collect::<Vec<_>>())
         };
         let (Ok(own), Ok(others)) = (lines(self), lines(other)) else { return false };

@@ -6,7 +6,8 @@ use std::io::Write as _;
 use std::path::Path;
 
 use crate::problem::IoContext;
-use crate::{Problem, Result, store, text};
+use crate::system::files;
+use crate::{Problem, Result, text};
 
 const MAX_DEPTH: usize = 4;
 const PASSED_OVER: [&str; 9] =
@@ -100,7 +101,7 @@ fn discover(repo: &Path) -> Result<BTreeMap<Recipe, BTreeSet<String>>> {
     for (_, file) in &files {
         let (folder, name) = (file.parent().unwrap_or(repo), file.file_name().unwrap_or_default().to_string_lossy());
         let content =
-            if name == "package.json" { text::decode(&store::read(file)?).into_owned() } else { String::new() };
+            if name == "package.json" { text::decode(&files::read(file)?).into_owned() } else { String::new() };
         let has = |name: &str| {
             folder.ancestors().take_while(|above| above.starts_with(repo)).any(|above| above.join(name).exists())
         };
@@ -199,7 +200,7 @@ pub fn write_starter_config(repo: &Path, target: &Path) -> Result<String> {
         .at(target.display()));
     }
     let text = render(&found, repo);
-    target.parent().map_or(Ok(()), store::create_folder)?;
+    target.parent().map_or(Ok(()), files::create_folder)?;
     std::fs::File::create_new(target)
         .and_then(|mut file| file.write_all(text.as_bytes()))
         .or_cannot("write it", target)?;

@@ -1,7 +1,7 @@
 //! Turns a draft into a run: paths from the project root, tests in order, and retries folded.
 
 use super::root::{self, Rooting};
-use super::{Draft, Outcome, ReportKind, Run, Slot, Suite, repeats};
+use super::{Draft, Outcome, ReportKind, Run, Slot, Subject, Suite, repeats};
 use crate::{Result, parallel};
 
 impl Draft {
@@ -25,8 +25,11 @@ impl Draft {
         let kind = self.kind.unwrap_or_default();
         let mut run = Run { kind, root: roots.first().cloned(), partial: self.partial, ..Run::default() };
         let files = self.failures.iter_mut().map(|failure| &mut failure.file);
-        let noted = self.notes.iter_mut().flat_map(|note| [&mut note.suite, &mut note.file]);
-        for path in files.chain(noted).flatten() {
+        let noted = self.notes.iter_mut().flat_map(|note| {
+            let (Subject::Test { suite: place, .. } | Subject::File { path: place, .. }) = &mut note.subject;
+            [Some(place), note.location.as_mut().map(|location| &mut location.file)]
+        });
+        for path in files.map(Option::as_mut).chain(noted).flatten() {
             *path = root::relative(root::normalise(std::mem::take(path)), roots);
         }
         let portable = |name| {
@@ -45,11 +48,10 @@ impl Draft {
             by_suite[next[suite]] = Slot { suite: suite as u32, ..*slot };
             next[suite] += 1;
         }
-        parallel::discard(std::mem::replace(&mut self.slots, by_suite), size);
+        self.slots = by_suite;
         let mut of_suites: Vec<&mut [Slot]> = self.slots.chunk_by_mut(|a, b| a.suite == b.suite).collect();
         let sorted = parallel::map_parts(&mut of_suites, size, |part| {
-            let mut keyed = Vec::new();
-            part.iter_mut().map(|slots| repeats::sort(slots, &self.names, &mut keyed)).collect::<Vec<_>>()
+            part.iter_mut().map(|slots| repeats::sort(slots, &self.names)).collect::<Vec<_>>()
         });
         let mut folder = repeats::Folder { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
         let mut kept = 0;

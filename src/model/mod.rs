@@ -6,16 +6,18 @@
 mod change;
 mod draft;
 mod finding;
+mod finding_json;
 mod finish;
 mod repeats;
 pub(crate) mod root;
 mod run;
 mod verdict;
 
-pub use change::{Change, Mode, Version};
+pub(crate) use change::{Change, Mode, Version};
 pub use draft::Draft;
 pub(crate) use draft::Repeats;
-pub use finding::{Finding, FindingKind};
+pub(crate) use finding::{Detail, Waiver};
+pub use finding::{Finding, FindingKind, GateName, Location, Standing, Subject};
 pub use root::Rooting;
 pub use run::{Counts, Failure, Fault, Outcome, ReportKind, Run, Test};
 pub(crate) use run::{Slot, Suite, UNNAMED_TODO, WHOLE_RUN, full_name};

@@ -8,33 +8,10 @@ use foldhash::HashSet;
 use super::draft::{Block, Repeats};
 use super::{Failure, Outcome, Slot};
 
-/// Sorts one suite by name, and says whether a name repeats. `keyed` is room to work in.
-///
-/// Most comparisons are settled by eight bytes of the name, taken after the start that all share.
-pub(super) fn sort(slots: &mut [Slot], names: &str, keyed: &mut Vec<u128>) -> bool {
-    Slot::preload(slots, names);
-    let first = slots[0].key(names).0;
-    let shared = slots.iter().fold(first.len(), |shared, slot| {
-        first[..shared].iter().zip(slot.key(names).0).take_while(|(a, b)| a == b).count()
-    });
-    let lead = |slot: &Slot| {
-        let rest = &slot.key(names).0[shared..];
-        u64::from_be_bytes(
-            rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
-        )
-    };
-    keyed.clear();
-    keyed.extend(slots.iter().zip(0..).map(|(slot, place)| u128::from(lead(slot)) << 64 | place));
-    keyed.sort_unstable();
-    let mut has_repeats = false;
-    let key = |keyed: &u128| slots[*keyed as usize].key(names);
-    for tied in keyed.chunk_by_mut(|a, b| a >> 64 == b >> 64).filter(|tied| tied.len() > 1) {
-        tied.sort_by_key(key);
-        has_repeats |= tied.windows(2).any(|pair| key(&pair[0]) == key(&pair[1]));
-    }
-    let sorted: Vec<Slot> = keyed.iter().map(|&keyed| slots[keyed as usize]).collect();
-    slots.copy_from_slice(&sorted);
-    has_repeats
+/// Sorts one suite by name, and says whether a name repeats.
+pub(super) fn sort(slots: &mut [Slot], names: &str) -> bool {
+    slots.sort_by_key(|slot| slot.key(names));
+    slots.windows(2).any(|pair| pair[0].key(names) == pair[1].key(names))
 }
 
 pub(super) struct Folder<'a> {

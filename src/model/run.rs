@@ -14,7 +14,7 @@ pub(crate) const WHOLE_RUN: &str = "(whole run)";
 pub(crate) const UNNAMED_TODO: &str = "(a test marked todo)";
 
 /// What a report holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReportKind {
     /// Test results: Jest JSON or JUnit XML
@@ -114,12 +114,6 @@ pub(crate) struct Slot {
 impl Slot {
     pub fn name<'a>(&self, names: &'a str) -> &'a str {
         &names[self.start..self.start + self.len as usize]
-    }
-
-    /// Asks for the names of a suite all at once. Comparing them would wait for memory at each one.
-    pub fn preload(slots: &[Self], names: &str) {
-        let first_bytes = slots.iter().filter_map(|slot| names.as_bytes().get(slot.start));
-        std::hint::black_box(first_bytes.fold(0, |all, byte| all ^ byte));
     }
 
     /// Tests are sorted by this within a suite.

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Counts, Finding};
+use super::{Counts, Finding, FindingKind};
 use crate::Problem;
 
 /// How a command ends. The numbers are the process's exit codes.
@@ -156,11 +156,11 @@ fn as_one_text<S: Serializer>(problems: &[Problem], serializer: S) -> Result<S::
 }
 
 impl Verdict {
-    /// A blocking finding wins over a problem, and a problem over a skip.
+    /// A fault of the change wins over a problem or a fault of the base, and those over a skip.
     pub fn exit(&self) -> Exit {
-        if self.blocking().next().is_some() {
+        if self.blocking().any(|finding| finding.kind != FindingKind::Inherited) {
             Exit::Blocked
-        } else if !self.problems.is_empty() {
+        } else if !self.problems.is_empty() || self.blocking().next().is_some() {
             Exit::Unjudged
         } else if self.skipped.is_some() {
             Exit::Skipped
@@ -171,7 +171,7 @@ impl Verdict {
 
     /// The findings that make the verdict red.
     pub fn blocking(&self) -> impl Iterator<Item = &Finding> {
-        self.findings.iter().filter(|finding| finding.blocking)
+        self.findings.iter().filter(|finding| finding.is_blocking())
     }
 }
 

@@ -19,8 +19,9 @@ pub use patterns::Patterns;
 pub use rules::Rules;
 pub(crate) use rules::literal;
 
-use crate::model::{Change, Finding, FindingKind, Mode, Version};
-use crate::{Result, cause, ledger, text};
+use crate::formats::ledger;
+use crate::model::{Change, Finding, FindingKind, Mode, Standing, Subject, Version, Waiver};
+use crate::{Result, cause, text};
 use keys::KeyRule;
 use manifest::Format;
 
@@ -55,9 +56,11 @@ impl Rules {
             }
             for (_, rule) in self.manifests.iter().filter(|(files, _)| files.matches_entry(path, false)) {
                 let exemptions = self.exempt_keys.iter().filter(|(files, _)| files.matches_entry(path, false));
-                let is_exempt = |key: &String| exemptions.clone().any(|(_, keys)| keys.cover(key));
+                let is_exempt = |key: &str| exemptions.clone().any(|(_, keys)| keys.cover(key));
                 findings.extend(
-                    file.key_findings(rule)?.into_iter().filter(|finding| !finding.key.as_ref().is_some_and(is_exempt)),
+                    file.key_findings(rule)?.into_iter().filter(
+                        |finding| matches!(finding.subject.parts().1, key if key.is_empty() || !is_exempt(key)),
+                    ),
                 );
             }
             if self.tests.touches(change) && !self.not_tests.matches_entry(path, false) {
@@ -65,11 +68,14 @@ impl Rules {
             } else if let Some(breach) = file.inline_breach()? {
                 findings.push(file.finding(breach.what, ONLY_GROWS, breach.line));
             } else if self.listed.matches(path) {
-                findings.push(Finding { blocking: false, ..file.finding("it can change how tests are built", "", 0) });
+                findings.push(Finding {
+                    standing: Standing::Listed,
+                    ..file.finding("it can change how tests are built", "", 0)
+                });
             }
         }
         findings.dedup();
-        findings.sort_by_key(|finding| !finding.blocking);
+        findings.sort_by_key(|finding| !finding.is_blocking());
         Ok(findings)
     }
 }
@@ -124,12 +130,13 @@ impl Changed<'_> {
         // A partial clone lacks the content, which the verdict on a whole file does not need.
         let (excerpt, line) = self.texts().map_or((String::new(), 1), |[old, new]| excerpt::excerpt(&old, &new, near));
         let observed = format!("{what}: {why}\n{excerpt}");
-        let finding = Finding::new(FindingKind::ProtectedChange, observed.trim_end(), expected).at_path(path);
-        Finding { line: new.as_ref().map(|_| line), content: Some(self.substance()), ..finding }
+        let finding =
+            Finding::new(FindingKind::ProtectedChange, Subject::file(path, ""), observed.trim_end(), expected);
+        Finding { waiver: Waiver::BoundTo(self.substance()), ..finding.at(path, new.as_ref().map(|_| line)) }
     }
 
     fn test_finding(&self) -> Result<Finding> {
-        let listed = |why| Finding { blocking: false, ..self.finding(why, ONLY_GROWS, 0) };
+        let listed = |why| Finding { standing: Standing::Listed, ..self.finding(why, ONLY_GROWS, 0) };
         Ok(match (&self.change.old, &self.change.new) {
             _ if self.change.leads_elsewhere() => self.finding("among the tests", UNCHANGED, 0),
             (None, _) if growth::runs_for_all(&self.change.path, &self.texts()?[1]) => {
@@ -168,14 +175,19 @@ impl Changed<'_> {
         let finding = |change: keys::KeyChange| {
             let [before, after] =
                 [change.old, change.new].map(|value| value.map_or("(not set)".into(), |value| value.to_string()));
-            let content = Some(format!("{before}\n{after}"));
+            let waiver = Waiver::BoundTo(format!("{before}\n{after}"));
             if rule.format == Format::Script {
-                return Finding { content, ..self.finding("a build script", UNCHANGED, 0) };
+                return Finding { waiver, ..self.finding("a build script", UNCHANGED, 0) };
             }
             let shown = |value: &str| text::shorten(&cause::redact(value), 300).into_owned();
             let observed = format!("{} changed\n- {}\n+ {}", change.key, shown(&before), shown(&after));
-            let finding = Finding::new(FindingKind::ProtectedChange, observed, UNCHANGED).at_path(&self.change.path);
-            Finding { key: Some(change.key), content, ..finding }
+            let finding = Finding::new(
+                FindingKind::ProtectedChange,
+                Subject::file(&self.change.path, &change.key),
+                observed,
+                UNCHANGED,
+            );
+            Finding { waiver, ..finding.at(&self.change.path, None) }
         };
         Ok(changes.into_iter().map(finding).collect())
     }

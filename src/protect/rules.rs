@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::keys::{KeyRule, Keys};
 use super::manifest::Format;
 use super::{Patterns, commands};
-use crate::config::Config;
+use crate::formats::config::Config;
 use crate::{Problem, Result};
 
 #[derive(Deserialize)]

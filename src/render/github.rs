@@ -1,12 +1,13 @@
 //! Annotations for GitHub Actions.
 
 use super::safe;
-use crate::model::{Finding, Verdict, root};
+use crate::model::{Finding, Location, Subject, Verdict, root};
 use crate::text::shorten;
 
 /// The runner shows this many errors for a step, and this much of each.
 const MAX_ANNOTATIONS: usize = 10;
 const MAX_MESSAGE_BYTES: usize = 4096;
+const MAX_PATH_BYTES: usize = 400;
 /// The most that a step may add to its summary.
 pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
 
@@ -25,11 +26,19 @@ fn property(text: &str) -> String {
 }
 
 fn annotation(finding: &Finding, prefix: &str) -> String {
-    let prefix = if finding.path.is_some() { "" } else { prefix };
-    let file = finding.file.as_ref().filter(|file| !root::is_absolute(file) && file.len() < 400);
-    let mut place = file.map(|file| format!("file={},", property(&format!("{prefix}{file}")))).unwrap_or_default();
-    place.extend(finding.line.filter(|_| file.is_some()).map(|line| format!("line={line},")));
-    let body = format!("{}\n{}\nexpected: {}", shorten(&finding.subject(), 500), finding.observed, finding.expected);
+    let prefix = if matches!(finding.subject, Subject::File { .. }) { "" } else { prefix };
+    let mut place = String::new();
+    if let Some(Location { file, line }) = &finding.location
+        && !root::is_absolute(file)
+        && file.len() < MAX_PATH_BYTES
+    {
+        place = format!("file={},", property(&format!("{prefix}{file}")));
+        if let Some(line) = line {
+            place += &format!("line={line},");
+        }
+    }
+    let body =
+        format!("{}\n{}\nexpected: {}", shorten(&finding.subject.to_string(), 500), finding.observed, finding.expected);
     format!("::error {place}title={}::{}\n", finding.kind.code(), message(&body))
 }
 

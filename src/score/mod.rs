@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::record::{Digests, Records};
+use crate::formats::record::{Digests, Records};
 use crate::text::counted;
 use crate::{Problem, Result, digest};
 

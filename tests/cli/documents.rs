@@ -3,9 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use knownfail::render::json::Envelope;
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-use schemars::generate::SchemaSettings;
 
 use crate::support::{PROJECT, World};
 
@@ -64,6 +62,8 @@ fn the_commands_in_the_manual_print_what_it_shows() {
 #[test]
 fn the_manuals_links_configs_and_flags_exist() {
     let world = World::new();
+    world.write("repo/file", "");
+    world.commit_main("repo");
     let help = world.ok("knownfail man pages; cat pages/*").replace("\\-", "-");
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
@@ -77,35 +77,13 @@ fn the_manuals_links_configs_and_flags_exist() {
             }
         }
         for config in blocks(&page, "toml") {
-            knownfail::config::Config::parse(&page.to_string_lossy(), config.as_bytes()).unwrap();
+            world.write("knownfail.toml", config);
+            world.ok("knownfail check-paths --repo repo --base main");
         }
         for command in text.split("knownfail ").skip(1).map(|rest| rest.split(['\n', '`', '|']).next().unwrap()) {
             for flag in command.split(' ').take_while(|word| *word != "--").filter(|word| word.starts_with("--")) {
                 assert!(help.contains(flag), "{flag} in {}", page.display());
             }
         }
-    }
-}
-
-/// To rewrite the files, run this test with `UPDATE_SCHEMAS=1`.
-#[test]
-fn the_schemas_match_the_types() {
-    let written = || SchemaSettings::draft2020_12().for_serialize().into_generator();
-    let schemas = [
-        ("result", written().into_root_schema_for::<Envelope<'_, knownfail::model::Verdict>>()),
-        ("stats", written().into_root_schema_for::<Envelope<'_, knownfail::stats::Stats>>()),
-        ("score", written().into_root_schema_for::<Envelope<'_, knownfail::score::Score>>()),
-        ("record", written().into_root_schema_for::<knownfail::record::NewRecord>()),
-        ("config", schemars::schema_for!(knownfail::config::Config)),
-    ];
-    for (name, schema) in schemas {
-        let (file, text) = (
-            format!("{PROJECT}/docs/schemas/{name}.schema.json"),
-            serde_json::to_string_pretty(&schema).unwrap() + "\n",
-        );
-        if std::env::var_os("UPDATE_SCHEMAS").is_some() {
-            fs::write(&file, &text).unwrap();
-        }
-        assert!(fs::read_to_string(&file).unwrap() == text, "{file} has drifted: run this test with UPDATE_SCHEMAS=1");
     }
 }

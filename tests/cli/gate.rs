@@ -215,6 +215,7 @@ fn a_candidate_that_edits_the_checkers_files_while_it_runs_is_caught() {
 fn failures_without_a_ledger_come_with_the_command_that_starts_one() {
     let world = monorepo(CONFIG);
     world.ok("rm -r checker/ledgers");
+    judge(&world, "echo > api/code").exits(3).says("inherited");
     let ran = judge(&world, "echo boom > api/cases/sums").exits(1).says("the base shows 1 failure too");
     world.ok(ran.json()["advice"][0]["command"].as_str().unwrap());
     assert_eq!(world.run(&format!("{GATE} --format json")).exits(1).named("new-failure"), ["sums"]);
@@ -322,12 +323,9 @@ fn init_writes_a_config_for_what_it_finds_and_never_overwrites() {
         world.write(file, "");
     }
     world.ok("knownfail init");
-    let config = knownfail::config::Config::parse("config", world.read("knownfail.toml").as_bytes()).unwrap();
-    let gates: Vec<String> = config
-        .gates
-        .iter()
-        .map(|(id, gate)| format!("{id} {}", gate.each.as_ref().unwrap().as_slice().join(" ")))
-        .collect();
+    let config: toml::Table = world.read("knownfail.toml").parse().unwrap();
+    let gates = config["gate"].as_table().unwrap().iter();
+    let gates: Vec<String> = gates.map(|(id, gate)| format!("{id} {}", gate["each"][0].as_str().unwrap())).collect();
     assert_eq!(
         gates,
         ["jest apps/web/package.json", "maven */pom.xml", "pytest */pyproject.toml", "vitest apps/admin/package.json"]

@@ -56,7 +56,7 @@ tests = 1
         world.branch("repo", edit);
         world.run("knownfail gate --repo repo --base main --format json")
     };
-    world.ok(judge("echo > shared.txt").exits(1).json()["advice"][0]["command"].as_str().unwrap());
+    world.ok(judge("echo > shared.txt").exits(3).json()["advice"][0]["command"].as_str().unwrap());
     assert_eq!(judge("echo > shared.txt").exits(0).json()["counts"]["passed"], 5);
     let both =
         judge(&format!("{}; {}", replace("web/src/price.js", "0.1", "0.08"), replace("api/price.py", "1.1", "1.08")))

@@ -1,8 +1,9 @@
 use jiff::civil::date;
 
-use crate::compare::{Evidence, Selector, diff, doubts, judge, settle_approval, waive_as};
-use crate::ledger::{Expectations, Ledger, Terms};
-use crate::model::{Exit, ReportKind, Rooting, Verdict};
+use crate::compare::soundness::doubts;
+use crate::compare::{Evidence, Selector, diff, judge};
+use crate::formats::ledger::{Expectations, Ledger, Terms};
+use crate::model::{Exit, ReportKind, Rooting};
 use crate::testing::{check, evidence, init, run, terms, told, try_read};
 
 #[test]
@@ -73,7 +74,9 @@ fn what_passes_in_the_baseline_must_pass_unless_it_is_flaky() {
     assert_eq!(told(&judged(&stored, "s/y=ok, s/z=ok", "s/z=ok")), "missing s/y", "the baseline replaces the roster");
     assert_eq!(told(&judged(&stored, "s/old names=boom, s/z=ok", "s/old names=boom, s/z=ok")), "known s/old names");
     assert_eq!(told(&judged(&init("s/=boom, t/z=ok"), "s/a=ok", "s/a=ok, s/=boom")), "new-failure s/");
-    let shared = |baseline| judged(&stored, baseline, "s/y=bang, s/z=ok").findings[0].on_base;
+    let shared = |baseline| {
+        judged(&stored, baseline, "s/y=bang, s/z=ok").findings[0].kind == crate::model::FindingKind::Inherited
+    };
     assert_eq!(
         [shared("s/y=bang, s/z=ok"), shared("s/y=boom, s/z=ok"), shared("s/y=ok"), shared("s/y=bang+bang, s/z=ok")],
         [true, false, false, false]
@@ -120,7 +123,7 @@ fn a_required_test_must_pass() {
     let required = ["s > a", "s > group > b", "s > b", "s > c", "s > absent", "s > twin", "s"].map(String::from);
     let verdict = judge(&Evidence { required: &required, ..evidence(&stored, &run) });
     let unmet: Vec<_> =
-        verdict.blocking().map(|finding| format!("{}: {}", finding.subject(), finding.observed)).collect();
+        verdict.blocking().map(|finding| format!("{}: {}", finding.subject, finding.observed)).collect();
     assert_eq!(
         unmet,
         [
@@ -145,37 +148,6 @@ fn an_expired_entry_is_shown_and_still_applies() {
 #[test]
 fn a_verdict_counts_the_tests_that_the_roster_lacks() {
     assert_eq!(check(&init("s/a=ok"), "s/a=ok, s/b=ok, s/c=ok, s/d=skip, t/=boom").unguarded, 2);
-}
-
-fn settled(tests: &str, given: &[&str]) -> Verdict {
-    let mut verdict = check(&init("s/a=ok, s/b=ok, s/b=ok, s/z=ok"), tests);
-    settle_approval(&mut verdict, &given.iter().map(|digest| digest.to_string()).collect::<Vec<_>>());
-    verdict
-}
-
-#[test]
-fn an_approval_waives_exactly_its_findings() {
-    let digest = settled("s/a=ok, s/b=ok, s/z=ok", &[]).approval.unwrap();
-    let approved = settled("s/a=ok, s/b=ok, s/z=ok", &["", "other", &digest]);
-    assert_eq!((approved.exit(), approved.approved.as_ref(), approved.approval), (Exit::Passed, Some(&digest), None));
-    assert_eq!(settled("s/a=ok, s/b=ok, s/z=boom", &[&digest]).blocking().count(), 1);
-    for other in ["s/a=ok, s/z=ok", "s/b=ok, s/z=ok", "s/b=ok, s/b=ok, s/z=ok"] {
-        assert_eq!(settled(other, &[&digest]).exit(), Exit::Blocked, "{other}");
-    }
-    for wrong in ["", &digest[..63]] {
-        assert_eq!(settled("s/a=ok, s/b=ok, s/z=ok", &[wrong]).exit(), Exit::Blocked);
-    }
-    assert_eq!(settled("s/a=boom, s/b=ok, s/b=ok, s/z=ok", &[]).approval, None);
-}
-
-#[test]
-fn a_second_verdict_inherits_only_what_was_waived() {
-    let digest = settled("s/a=ok, s/b=ok, s/z=ok", &[]).approval.unwrap();
-    let mut second = settled("s/z=boom", &[]);
-    waive_as(&mut second, settled("s/a=ok, s/b=ok, s/z=ok", &[&digest]));
-    let blocking: Vec<_> = second.blocking().map(|finding| finding.subject()).collect();
-    assert_eq!(blocking, ["s > z", "s > a", "s > b"]);
-    assert_eq!(second.approved, Some(digest));
 }
 
 #[test]

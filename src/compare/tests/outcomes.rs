@@ -155,8 +155,11 @@ fn a_finding_says_what_was_observed_and_expected() {
         &init("s/a=ok, s/b=boom 1, s/c=ok, s/d=boom, s/e=ok, s/e=ok"),
         "s/=hook, s/a=bang 7, s/b=bang, s/c=skip, s/e=ok, s/f=bang",
     );
-    let said: Vec<String> =
-        verdict.findings.iter().map(|one| format!("{}: {} | {}", one.subject(), one.observed, one.expected)).collect();
+    let said: Vec<String> = verdict
+        .findings
+        .iter()
+        .map(|one| format!("{}: {} | {}", one.subject.to_string(), one.observed, one.expected))
+        .collect();
     assert_eq!(
         said,
         [
@@ -169,7 +172,7 @@ fn a_finding_says_what_was_observed_and_expected() {
             "s > e: the report has fewer tests of this name | runs, as on the base, where it passed".into(),
         ]
     );
-    assert_eq!((verdict.findings[0].cause.as_deref(), verdict.counts.failed), (Some("bang <n>"), 4));
+    assert_eq!((verdict.findings[0].cause(), verdict.counts.failed), (Some("bang <n>"), 4));
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn a_rename_needs_the_same_outcome_and_cause() {
         ("s/a=ok", "t/a=boom", "new-failure t/a, missing s/a"),
     ]);
     let renamed = &diff(&run("s/adds the tax=ok"), &run("s/adds a tax=ok"), None).findings[0];
-    assert_eq!(renamed.was.as_deref(), Some("s > adds the tax"));
+    assert_eq!(renamed.observed, "was s > adds the tax");
 }
 
 #[test]
@@ -113,7 +113,7 @@ fn a_test_that_was_there_all_along_is_no_ones_new_name() {
         ("s/adds tax=boom, s/adds taxes=boom", "s/adds taxes=boom", "missing s/adds tax, known s/adds taxes"),
         ("s/adds tax=ok, s/adds taxes=boom", "s/adds taxes=ok", "missing s/adds tax, fixed s/adds taxes"),
     ]);
-    let without_roster = crate::ledger::Expectations {
+    let without_roster = crate::formats::ledger::Expectations {
         roster: None,
         ..crate::testing::init("s/adds tax=boom, s/adds taxes=boom, s/z=ok")
     };

@@ -1,7 +1,7 @@
 use jiff::civil::date;
 
 use crate::compare::{Selector, loosening, upkeep};
-use crate::ledger::{Expectations, Ledger, Roster, RosterUse, Terms, parse_list};
+use crate::formats::ledger::{Expectations, Ledger, Roster, RosterUse, Terms, parse_list};
 use crate::model::{Exit, ReportKind};
 use crate::testing::{check, init, read, run, stored, terms, told};
 

@@ -203,9 +203,11 @@ fn a_config_can_guard_keys_in_each_format() {
     {
         assert_eq!(
             super::findings_by(&rules, path, file(text), file(&text.replace('x', "y")))[0]
-                .key
-                .as_deref()
-                .and_then(|key| key.rsplit('.').next()),
+                .subject
+                .parts()
+                .1
+                .rsplit('.')
+                .next(),
             Some("k")
         );
     }

@@ -3,7 +3,7 @@ mod manifests;
 mod paths;
 
 use super::Rules;
-use crate::config::Config;
+use crate::formats::config::Config;
 use crate::model::{Change, Finding, Mode, Version};
 
 /// In these tests a version's id is its content.
@@ -29,7 +29,7 @@ fn findings(path: &str, old: Option<Version>, new: Option<Version>) -> Vec<Findi
 }
 
 fn blocks(findings: &[Finding]) -> bool {
-    findings.iter().any(|finding| finding.blocking)
+    findings.iter().any(|finding| finding.is_blocking())
 }
 
 /// Each edit replaces the first match of some text. `$` stands for the end of the file.

@@ -20,12 +20,12 @@ fn any_change_to_the_harness_blocks_and_everyday_files_are_quiet() {
     }
     assert_eq!(findings("sub/go.mod", file("module a"), file("module b")), []);
     assert!(blocks(&findings("ci/known.jsonl", file("{\"knownfail_ledger\":1}"), None)));
-    assert!(matches!(&findings("build.rs", None, file("x"))[..], [listed] if !listed.blocking));
+    assert!(matches!(&findings("build.rs", None, file("x"))[..], [listed] if !listed.is_blocking()));
 }
 
 #[test]
 fn a_test_file_may_be_added_but_not_deleted_linked_or_given_another_mode() {
-    assert!(matches!(&findings("tests/a.py", None, file("x"))[..], [listed] if !listed.blocking));
+    assert!(matches!(&findings("tests/a.py", None, file("x"))[..], [listed] if !listed.is_blocking()));
     let link = of_mode(Mode::Link);
     for (old, new) in
         [(file("x"), None), (None, link.clone()), (file("x"), link.clone()), (file("x"), of_mode(Mode::Executable))]
@@ -43,14 +43,14 @@ fn a_test_file_may_be_added_but_not_deleted_linked_or_given_another_mode() {
 fn a_finding_shows_what_changed_without_secrets() {
     let finding = &findings(".npmrc", file("a\nb\nc\n"), file("a\n_authToken=opensesame\nc\n"))[0];
     assert_eq!(
-        (finding.observed.as_str(), finding.line),
+        (finding.observed.as_str(), finding.location.as_ref().and_then(|at| at.line)),
         ("changed: part of the harness\n- b\n+ _authToken=<secret>", Some(2))
     );
 }
 
 #[test]
 fn an_approval_is_bound_to_both_contents() {
-    let bound = |path, old, new| findings(path, file(old), file(new))[0].content.clone().unwrap();
+    let bound = |path, old, new| findings(path, file(old), file(new))[0].waiver.clone();
     assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "a", "c"));
     assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "c", "b"));
     assert_ne!(bound("build.gradle", "a", "b"), bound("build.gradle", "a", "c"));
@@ -141,7 +141,7 @@ fn a_new_file_that_runs_ahead_of_the_other_tests_blocks() {
 
 #[test]
 fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
-    let bound = |old: &str, new: &str| findings("conftest.py", file(old), file(new))[0].content.clone();
+    let bound = |old: &str, new: &str| findings("conftest.py", file(old), file(new))[0].waiver.clone();
     let old = "1\n2\n3\n4\n5\n6\n7\n";
     let new = old.replace("2\n", "2\nreturn\n");
     assert_eq!(bound(old, &new), bound(&format!("{old}8\n"), &format!("{new}8\n")));
@@ -152,13 +152,10 @@ fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
         bound(twins, &twins.replacen("line\n    same", "line\n    return\n    same", 1)),
         bound(twins, &twins.replace("two():\n    same line", "two():\n    same line\n    return"))
     );
-    let of = |new| findings("conftest.py", file("x"), new)[0].content.clone();
+    let of = |new| findings("conftest.py", file("x"), new)[0].waiver.clone();
     assert!(
         of(file("y")) != of(of_mode(Mode::Executable).map(|version| Version { id: "y".into(), ..version }))
             && of(None) != of(file(""))
     );
-    assert_ne!(
-        findings("conftest.py", None, file("a"))[0].content,
-        findings("conftest.py", None, file("b"))[0].content
-    );
+    assert_ne!(findings("conftest.py", None, file("a"))[0].waiver, findings("conftest.py", None, file("b"))[0].waiver);
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Finding, FindingKind};
+use crate::model::{Finding, FindingKind, Location, Standing};
 use crate::render::page::{Block, Item, Tone};
 use crate::text::counted;
 
@@ -27,14 +27,13 @@ pub(super) fn grouped<T, K: std::hash::Hash + Eq>(
 
 /// What the findings of one group have in common, beside their kind.
 fn likeness(finding: &Finding) -> (Option<&str>, Option<&str>) {
+    let (whole, part) = finding.subject.parts();
     match finding.kind {
-        FindingKind::NewFailure => (finding.cause.as_deref().or(finding.test.as_deref()), None),
-        FindingKind::ChangedCause => (finding.cause.as_deref(), Some(&finding.expected)),
-        FindingKind::Missing => (finding.suite.as_deref(), Some(&finding.observed)),
+        FindingKind::NewFailure | FindingKind::Inherited => (finding.cause().or(Some(part)), None),
+        FindingKind::ChangedCause => (finding.cause(), Some(&finding.expected)),
+        FindingKind::Missing => (Some(whole), Some(&finding.observed)),
         FindingKind::Unmet => (None, Some(&finding.observed)),
-        FindingKind::ProtectedChange if finding.blocking || finding.approved => {
-            (finding.path.as_deref(), finding.key.as_deref())
-        }
+        FindingKind::ProtectedChange if finding.standing != Standing::Listed => (Some(whole), Some(part)),
         _ => (None, None),
     }
 }
@@ -42,8 +41,7 @@ fn likeness(finding: &Finding) -> (Option<&str>, Option<&str>) {
 /// Every finding but the known failures, which are only counted unless `all` is set.
 pub(super) fn blocks(findings: &[Finding], all: bool) -> Vec<Block> {
     let shown = findings.iter().filter(|finding| all || finding.kind != FindingKind::Known);
-    let groups =
-        grouped(shown, |one| (one.kind, one.blocking, one.approved, one.on_base, &one.gate, &one.dir, likeness(one)));
+    let groups = grouped(shown, |one| (one.kind, one.standing, &one.gate, likeness(one)));
     let items = groups.iter().flat_map(|group| match group.len() {
         count if count == 1 || (count < MIN_GROUP && group[0].kind != FindingKind::Missing) => {
             group.iter().map(|finding| single(finding)).collect()
@@ -55,47 +53,37 @@ pub(super) fn blocks(findings: &[Finding], all: bool) -> Vec<Block> {
 
 fn label(finding: &Finding) -> (String, Tone) {
     let code = finding.kind.code();
-    match finding.kind {
-        _ if finding.blocking => (code.into(), Tone::Bad),
-        _ if finding.approved => (format!("{code} (approved)"), Tone::Notice),
-        FindingKind::ProtectedChange => ("allowed".into(), Tone::Good),
-        FindingKind::Fixed => (code.into(), Tone::Good),
-        kind if kind.blocks() => (format!("{code} (concern)"), Tone::Notice),
-        _ => (code.into(), Tone::Notice),
+    match (finding.standing, finding.kind) {
+        (Standing::Blocking, _) => (code.into(), Tone::Bad),
+        (Standing::Approved, _) => (format!("{code} (approved)"), Tone::Notice),
+        (Standing::Concern, _) => (format!("{code} (concern)"), Tone::Notice),
+        (Standing::Listed, FindingKind::ProtectedChange) => ("allowed".into(), Tone::Good),
+        (Standing::Listed, FindingKind::Fixed) => (code.into(), Tone::Good),
+        (Standing::Listed, _) => (code.into(), Tone::Notice),
     }
 }
 
 fn scope(finding: &Finding) -> String {
-    match (&finding.gate, finding.dir.as_deref()) {
-        (Some(_), Some("default")) if finding.suite == finding.gate => String::new(),
-        (Some(gate), Some("default")) => format!("[{gate}] "),
-        (Some(gate), Some(dir)) => format!("[{gate} in {dir}] "),
-        _ => String::new(),
+    match &finding.gate {
+        None => String::new(),
+        Some(gate) if gate.dir != "default" => format!("[{} in {}] ", gate.id, gate.dir),
+        Some(gate) if finding.subject.parts().0 == gate.id => String::new(),
+        Some(gate) => format!("[{}] ", gate.id),
     }
 }
 
+/// The subject, with the line beside its own file, or with another file after it.
 fn name(finding: &Finding) -> String {
-    let line = finding
-        .line
-        .filter(|_| finding.kind != FindingKind::ProtectedChange || finding.blocking)
-        .map(|line| format!(":{line}"));
-    let is_own_file = |place: &String| finding.file.as_ref().is_some_and(|file| file.ends_with(place.as_str()));
-    let (place, rest) = match &finding.path {
-        Some(path) => (Some(path), finding.key.as_ref()),
-        None => (finding.suite.as_ref(), finding.test.as_ref()),
-    };
-    let mut name = place.cloned().unwrap_or_default();
-    name.extend(line.clone().filter(|_| place.is_some_and(is_own_file)));
-    name.extend(rest.map(|rest| format!(" > {rest}")));
-    name.extend(
-        finding
-            .file
-            .as_ref()
-            .zip(line)
-            .filter(|_| !place.is_some_and(is_own_file))
-            .map(|(file, line)| format!("  ({file}{line})")),
-    );
-    name
+    let is_allowed_change = finding.kind == FindingKind::ProtectedChange && !finding.is_blocking();
+    let Some(Location { file, line: Some(line) }) = &finding.location else { return finding.subject.to_string() };
+    let (whole, part) = finding.subject.parts();
+    if is_allowed_change {
+        finding.subject.to_string()
+    } else if file.ends_with(whole) {
+        crate::model::full_name(&format!("{whole}:{line}"), part)
+    } else {
+        format!("{}  ({file}:{line})", finding.subject)
+    }
 }
 
 /// A finding that needs no more than a line.
@@ -107,13 +95,13 @@ fn in_brief(finding: &Finding) -> String {
 }
 
 fn is_detailed(finding: &Finding) -> bool {
-    finding.kind.blocks() && (finding.blocking || finding.approved || finding.kind != FindingKind::ProtectedChange)
+    finding.kind.blocks() && finding.standing != Standing::Listed
 }
 
 fn details(finding: &Finding) -> Vec<String> {
     let mut lines: Vec<String> = finding.observed.lines().take(30).map(String::from).collect();
     lines.extend(format!("expectation: {}", finding.expected).lines().take(30).map(String::from));
-    lines.extend(finding.on_base.then(|| "the base shows this failure too".into()));
+    lines.extend((finding.kind == FindingKind::Inherited).then(|| "the base shows this failure too".into()));
     lines
 }
 
@@ -129,10 +117,10 @@ fn several(group: &[&Finding]) -> Item {
     let (first, count) = (group[0], group.len());
     let (label, tone) = label(first);
     let subject = match first.kind {
-        FindingKind::NewFailure | FindingKind::ChangedCause if first.cause.is_some() => {
+        FindingKind::NewFailure | FindingKind::ChangedCause | FindingKind::Inherited if first.cause().is_some() => {
             format!("{count} failures with one cause")
         }
-        FindingKind::Missing => format!("{} of {}", counted(count, "test"), first.suite.as_deref().unwrap_or("")),
+        FindingKind::Missing => format!("{} of {}", counted(count, "test"), first.subject.parts().0),
         FindingKind::ProtectedChange => counted(count, "file"),
         FindingKind::Fixed | FindingKind::Expired | FindingKind::Known => counted(count, "entry"),
         FindingKind::NewFailure | FindingKind::Note => counted(count, "result"),

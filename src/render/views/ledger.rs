@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::findings::{blocks, grouped};
 use crate::compare::upkeep::Edit;
-use crate::ledger::{Entry, Expectations};
+use crate::formats::ledger::{Entry, Expectations};
 use crate::model::{Exit, Finding, FindingKind, LedgerSource, Verdict};
 use crate::render::page::{Block, Item, Page, Tone};
 use crate::text::counted;
@@ -119,7 +119,10 @@ pub fn edit(summary: &EditSummary<'_>) -> Page {
             false => ("kept", "did not run, and still must (--drop-missing forgets them)"),
         };
         let item = Item::new(label, Tone::Notice, format!("{} {subject}", counted(missing.len(), "test")));
-        page.body.push(Block::Item(Item { members: missing.iter().map(Finding::subject).collect(), ..item }));
+        page.body.push(Block::Item(Item {
+            members: missing.iter().map(|finding| finding.subject.to_string()).collect(),
+            ..item
+        }));
     }
     let failing = of_kind(&[FindingKind::NewFailure, FindingKind::ChangedCause]).len();
     page.summary.extend(

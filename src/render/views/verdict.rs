@@ -83,7 +83,10 @@ fn conditions(verdict: &Verdict, gates: &[GateOutcome]) -> Block {
         }
     };
     let protected = || verdict.findings.iter().filter(|finding| finding.kind == FindingKind::ProtectedChange);
-    let judging = match (protected().any(|finding| finding.blocking), protected().any(|finding| finding.approved)) {
+    let judging = match (
+        protected().any(|finding| finding.is_blocking()),
+        protected().any(|finding| finding.standing == crate::model::Standing::Approved),
+    ) {
         (true, _) => "NOT MET",
         (_, true) => "met, by approval",
         _ => "met",

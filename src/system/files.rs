@@ -1,16 +1,6 @@
-//! Files: finding and reading reports, and writing ledgers and records safely.
-
-mod ledger_files;
-mod lock;
-mod records;
-mod reports;
-mod search;
+//! Plain files and folders, with errors that name them.
 
 use std::path::{Component, Path, PathBuf};
-
-pub use ledger_files::LedgerFiles;
-pub use records::{append_record, read_records};
-pub use reports::{Reports, Snapshot};
 
 use crate::model::root;
 use crate::problem::IoContext;
@@ -35,6 +25,11 @@ pub(crate) fn create_folder(path: &Path) -> Result<()> {
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)?;
     std::fs::write(path, bytes).or_cannot("write it", path)
+}
+
+pub(crate) fn open_to_append(path: &Path) -> Result<std::fs::File> {
+    path.parent().map_or(Ok(()), create_folder)?;
+    std::fs::File::options().create(true).append(true).open(path).or_cannot("write it", path)
 }
 
 /// Copies a file or a folder, if it is there.

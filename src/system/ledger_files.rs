@@ -7,7 +7,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use super::lock::Lock;
 use crate::compare::upkeep::Edit;
-use crate::ledger::{Expectations, Roster};
+use crate::formats::ledger::{Expectations, Roster};
 use crate::model::ReportKind;
 use crate::problem::IoContext;
 use crate::text::shell_word;
@@ -38,9 +38,9 @@ impl LedgerFiles {
     /// # Errors
     /// When a file is unreadable, damaged or too new.
     pub fn load_if_there(&self) -> Result<Option<Expectations>> {
-        let Some(ledger) = super::read_if_there(&self.ledger)? else { return Ok(None) };
+        let Some(ledger) = super::files::read_if_there(&self.ledger)? else { return Ok(None) };
         let (ledger_name, roster_name) = (self.ledger.to_string_lossy(), self.roster.to_string_lossy());
-        let roster = super::read_if_there(&self.roster)?.map(|bytes| (&*roster_name, bytes));
+        let roster = super::files::read_if_there(&self.roster)?.map(|bytes| (&*roster_name, bytes));
         Expectations::parse((&ledger_name, &ledger), roster).map(Some)
     }
 
@@ -56,7 +56,7 @@ impl LedgerFiles {
     pub(crate) fn kind(&self) -> Option<ReportKind> {
         let mut start = Vec::with_capacity(1024);
         std::fs::File::open(&self.ledger).ok()?.take(1024).read_to_end(&mut start).ok()?;
-        crate::ledger::kind_of(&start)
+        crate::formats::ledger::kind_of(&start)
     }
 
     fn absent(&self) -> Problem {
@@ -93,7 +93,7 @@ impl LedgerFiles {
         let target = resolved(&self.ledger);
         let folder = target.parent().unwrap_or(Path::new(""));
         let is_new_folder = folder != "" && !folder.exists();
-        super::create_folder(folder)?;
+        super::files::create_folder(folder)?;
         let lock = Lock::acquire(target.with_added_extension("lock"))?;
         let result = change().and_then(|edit| self.write(&edit).map(|()| edit));
         drop(lock);

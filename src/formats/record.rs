@@ -100,7 +100,9 @@ impl NewRecord {
             case,
             digests,
             approval: verdict.approved.clone(),
-            protected_change: verdict.blocking().any(|finding| finding.path.is_some()),
+            protected_change: verdict
+                .blocking()
+                .any(|finding| finding.kind == crate::model::FindingKind::ProtectedChange),
             error: verdict.problems.first().map(|problem| problem.cause.clone()),
             checks: gates.iter().map(|outcome| NewCheck { kind: "gate", outcome: outcome.clone() }).collect(),
         }

@@ -46,7 +46,7 @@ impl Repo {
     /// When a name is unknown or ambiguous, or the history is cut, grafted or unrelated.
     pub fn span(&self, base: &str, candidate: &str) -> Result<Span> {
         let grafts = self.git.commondir().join("info/grafts");
-        if crate::store::read_if_there(&grafts)?.is_some_and(|bytes| !bytes.trim_ascii().is_empty()) {
+        if crate::system::files::read_if_there(&grafts)?.is_some_and(|bytes| !bytes.trim_ascii().is_empty()) {
             let remedy = format!("Remove them: rm {}", shell_word(&grafts.to_string_lossy()));
             return Err(
                 Problem::new("grafts rewrite the history, so no diff can be trusted", remedy).at(grafts.display())
@@ -72,7 +72,7 @@ impl Repo {
 
     /// A shallow cut can hide the real merge base and leave an older ancestor in view.
     fn require_whole(&self, span: &Span) -> Result<()> {
-        let cuts = crate::store::read(&self.git.commondir().join("shallow"))?;
+        let cuts = crate::system::files::read(&self.git.commondir().join("shallow"))?;
         let cuts = crate::text::decode(&cuts);
         let cuts: foldhash::HashSet<&str> = cuts.lines().collect();
         let mut walk = self.checked(self.git.revwalk())?;

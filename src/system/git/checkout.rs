@@ -9,7 +9,8 @@ use git2::build::CheckoutBuilder;
 use git2::{AttrCheckFlags, ObjectType, Oid, Repository, RepositoryInitOptions};
 
 use super::Repo;
-use crate::{Problem, Result, store};
+use crate::system::files;
+use crate::{Problem, Result};
 
 /// Something that git2 does not check out as git would, and that `setup` has to fill.
 #[derive(Clone, Debug)]
@@ -51,13 +52,13 @@ impl Repo {
         let mut options = RepositoryInitOptions::new();
         options.external_template(false).mkpath(true).object_format(self.git.object_format());
         let meta = self.checked(Repository::init_opts(target, &options))?.path().to_owned();
-        let source = store::absolute(self.git.commondir());
-        store::write(
+        let source = files::absolute(self.git.commondir());
+        files::write(
             &meta.join("objects/info/alternates"),
             [source.join("objects").as_os_str().as_encoded_bytes(), b"\n"].concat(),
         )?;
-        if let Some(cuts) = store::read_if_there(&source.join("shallow"))? {
-            store::write(&meta.join("shallow"), cuts)?;
+        if let Some(cuts) = files::read_if_there(&source.join("shallow"))? {
+            files::write(&meta.join("shallow"), cuts)?;
         }
         let (target, origin) =
             (target.to_owned(), self.git.config().and_then(|config| config.get_string("remote.origin.url")).ok());

@@ -5,8 +5,8 @@ use quick_xml::events::BytesStart;
 use super::element::{self, Case, Error, Suite};
 use super::producer::{self, Producer};
 use crate::cause::{self, Message};
+use crate::formats::report::{Document, RERUN, location};
 use crate::model::{Draft, Failure, Outcome, Repeats, WHOLE_RUN, root};
-use crate::report::{Document, RERUN, location};
 use crate::{Problem, Result};
 
 /// What an open element is to us.

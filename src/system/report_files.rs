@@ -7,9 +7,9 @@ use std::time::{Duration, SystemTime};
 use foldhash::{HashMap, HashSet};
 
 use super::search::{Named, find};
+use crate::formats::report::{self, Document};
 use crate::model::{Draft, ReportKind};
 use crate::problem::IoContext;
-use crate::report::{self, Document};
 use crate::text::counted;
 use crate::{Problem, Result};
 
@@ -170,7 +170,7 @@ impl Reading<'_> {
 
     fn file(&mut self, path: &Path) -> Result<Document> {
         // A file that two arguments name is still one shard.
-        if !self.seen.insert(super::absolute(path)) {
+        if !self.seen.insert(super::files::absolute(path)) {
             return Ok(Document::Report);
         }
         let file = File::open(path).map_err(|error| match error.kind() {

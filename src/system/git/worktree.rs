@@ -7,7 +7,8 @@ use std::time::{Duration, UNIX_EPOCH};
 use git2::{IndexEntry, IndexEntryExtendedFlag, Oid, StatusOptions};
 
 use super::Repo;
-use crate::{Problem, Result, parallel, store};
+use crate::system::files;
+use crate::{Problem, Result, parallel};
 
 const USE_HEAD: &str = "Commit or stash them, or pass --candidate HEAD to judge the commit as it is.";
 
@@ -37,7 +38,7 @@ impl Repo {
 
     /// The working folder that holds `file`, and its path there. No link inside such a folder is followed.
     fn locate(&self, file: &Path) -> Option<(PathBuf, String)> {
-        let (folders, file) = (self.worktrees(), store::absolute(file));
+        let (folders, file) = (self.worktrees(), files::absolute(file));
         let entered = |above: &Path| {
             let real =
                 above.canonicalize().ok().filter(|real| folders.iter().any(|folder| real.starts_with(folder)))?;
@@ -117,8 +118,6 @@ impl Repo {
             .exclude_submodules(true)
             .disable_pathspec_match(true);
         let count = suspects.iter().flatten().map(|entry| _ = options.pathspec(&entry.path[..])).count();
-        let size = entries.len();
-        parallel::discard(entries, size);
         if count == 0 {
             return Ok(None);
         }
@@ -134,7 +133,7 @@ fn split(entry: &IndexEntry) -> (&[u8], &[u8]) {
 /// A sparse checkout leaves files out, and `gate` itself appends to its records.
 fn is_watched(entry: &IndexEntry) -> bool {
     let is_sparse = IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree();
-    !is_sparse && split(entry).1 != crate::record::FILE_NAME.as_bytes()
+    !is_sparse && split(entry).1 != crate::formats::record::FILE_NAME.as_bytes()
 }
 
 fn modified(file: &Metadata) -> Option<Duration> {

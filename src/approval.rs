@@ -1,15 +1,20 @@
 //! An approval is a digest of exactly the findings that it waives.
 
 use crate::digest;
-use crate::model::{Finding, Verdict};
+use crate::model::{Finding, Standing, Subject, Verdict, Waiver};
 
 /// What binds an approval to a finding: its names and content, and no commit id or line number.
 fn identity(finding: &Finding) -> Option<String> {
-    let content = finding.content.as_deref().filter(|_| finding.blocking)?;
-    let names = [&finding.gate, &finding.dir, &finding.suite, &finding.test, &finding.path, &finding.key];
-    Some(digest::of_parts(
-        [finding.kind.code(), content].into_iter().chain(names.map(|name| name.as_deref().unwrap_or(""))),
-    ))
+    let Waiver::BoundTo(content) = &finding.waiver else { return None };
+    if !finding.is_blocking() {
+        return None;
+    }
+    let [gate, dir] = finding.gate.as_ref().map_or(["", ""], |gate| [&gate.id, &gate.dir]);
+    let names = match &finding.subject {
+        Subject::Test { suite, name } => [suite, name, "", ""],
+        Subject::File { path, key } => ["", "", path, key],
+    };
+    Some(digest::of_parts([finding.kind.code(), content, gate, dir].into_iter().chain(names)))
 }
 
 /// Sets the digest that would waive the verdict's `protected-change` and `missing` findings.
@@ -29,19 +34,22 @@ pub fn settle_approval(verdict: &mut Verdict, given: &[String]) {
             .warnings
             .push("--approved waives nothing: it is the digest of other changes than these.".into());
     }
-    for finding in verdict.findings.iter_mut().filter(|finding| finding.blocking && finding.content.is_some()) {
-        (finding.blocking, finding.approved) = (false, true);
+    for finding in verdict.findings.iter_mut().filter(|finding| identity(finding).is_some()) {
+        finding.standing = Standing::Approved;
     }
     verdict.approved = verdict.approval.take();
-    verdict.findings.sort_by_key(|finding| !finding.blocking);
+    verdict.findings.sort_by_key(|finding| !finding.is_blocking());
 }
 
 /// Carries what was waived in `approved` over to a second verdict on the same run.
 pub(crate) fn waive_as(verdict: &mut Verdict, approved: Verdict) {
-    let waived: Vec<Finding> = approved.findings.into_iter().filter(|finding| finding.approved).collect();
+    let waived: Vec<Finding> =
+        approved.findings.into_iter().filter(|finding| finding.standing == Standing::Approved).collect();
     let mut unused: foldhash::HashMap<String, usize> = foldhash::HashMap::default();
     for finding in &waived {
-        *unused.entry(identity(&Finding { blocking: true, ..finding.clone() }).unwrap_or_default()).or_default() += 1;
+        *unused
+            .entry(identity(&Finding { standing: Standing::Blocking, ..finding.clone() }).unwrap_or_default())
+            .or_default() += 1;
     }
     verdict.findings.retain(|finding| {
         identity(finding)

@@ -37,7 +37,7 @@ pub(super) fn find(argument: &Path, kind: Option<ReportKind>) -> Result<Named> {
                 Some(ReportKind::Sarif) => &["sarif", "json"],
                 _ => &["xml", "json", "sarif"],
             };
-            let mut files = super::files_under(argument, usize::MAX)?;
+            let mut files = super::files::files_under(argument, usize::MAX)?;
             files.retain(|file| {
                 file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
             });

@@ -5,9 +5,12 @@ use std::path::{Path, PathBuf};
 
 use crate::model::{Draft, ReportKind, Rooting, Run};
 use crate::problem::IoContext;
-use crate::store::{self, LedgerFiles, Reports};
+use crate::system::files;
+use crate::system::ledger_files::LedgerFiles;
+use crate::system::process;
+use crate::system::report_files::Reports;
 use crate::text::shell_word;
-use crate::{Problem, Result, exec};
+use crate::{Problem, Result};
 
 /// Where a run's reports are, and what produces them.
 #[derive(Clone, Debug, Default)]
@@ -24,6 +27,8 @@ pub struct Source {
     pub command: Vec<OsString>,
     /// Whether it is a run of the base, in which an empty list of lines excuses nothing.
     pub is_base: bool,
+    /// How the command's environment differs from ours.
+    pub variables: process::Variables,
 }
 
 /// Reports that are read, and not yet lined up with a ledger.
@@ -31,7 +36,7 @@ pub struct Source {
 pub struct Gathered {
     draft: Draft,
     is_base: bool,
-    pub(super) root: Option<String>,
+    pub root: Option<String>,
     /// The runner's exit code.
     pub runner_exit: Option<i32>,
     /// Files that were passed over.
@@ -50,19 +55,19 @@ impl Source {
         }
         let mut reports = Reports { kind: self.kind.or(usual), ..Reports::new(&self.reports) };
         let (mut runner_exit, mut _output) = (self.runner_exit, None);
-        if let Some((program, arguments)) = self.command.split_first() {
+        if !self.command.is_empty() {
             if reports.arguments.is_empty() {
                 reports.arguments.push("-".into());
             }
             let mut capture = None;
             if reports.arguments.iter().any(|report| report == "-") {
-                let (file, path) = tempfile::NamedTempFile::new()
+                let (_, path) = tempfile::NamedTempFile::new()
                     .or_cannot("create a file in it", &std::env::temp_dir())?
                     .into_parts();
-                (capture, reports.input, _output) = (Some(file), Some(path.to_path_buf()), Some(path));
+                (capture, reports.input, _output) = (Some(path.to_path_buf()), Some(path.to_path_buf()), Some(path));
             }
             reports.note_existing()?;
-            runner_exit = Some(exec::run_attached(program, arguments, capture)?);
+            runner_exit = Some(process::run_watched(&self.command, capture.as_deref(), &self.variables)?.exit);
         }
         let (mut draft, warnings) = reports.read();
         // An empty list is also what a linter leaves when it crashes.
@@ -79,14 +84,14 @@ impl Source {
         Ok(Gathered {
             draft,
             is_base: self.is_base,
-            root: self.root.as_deref().map(store::as_root),
+            root: self.root.as_deref().map(files::as_root),
             runner_exit,
             warnings,
         })
     }
 
     /// The command that prunes `files` by these reports.
-    pub(super) fn prune_command(&self, files: &LedgerFiles) -> String {
+    pub fn prune_command(&self, files: &LedgerFiles) -> String {
         let word = |path: &PathBuf| shell_word(&path.to_string_lossy());
         let reports: Vec<String> = self.reports.iter().filter(|report| *report != "-").map(word).collect();
         let root = self.root.as_ref().map(|root| format!(" --root {}", word(root))).unwrap_or_default();
@@ -108,19 +113,35 @@ impl Gathered {
         if !self.is_base && self.is_local_lint() {
             known.clear();
         }
-        let current = store::as_root(Path::new("."));
+        let current = files::as_root(Path::new("."));
         self.draft.finish(&Rooting { given: self.root.as_deref(), current: Some(&current), known })
     }
 
     /// A linter names so few files that lining them up could take one for its namesake. Where it
     /// ran in the current folder, that is the root.
-    pub(super) fn is_local_lint(&self) -> bool {
-        self.draft.kind != Some(ReportKind::Tests) && self.draft.has_paths_under(&store::as_root(Path::new(".")))
+    pub fn is_local_lint(&self) -> bool {
+        self.draft.kind != Some(ReportKind::Tests) && self.draft.has_paths_under(&files::as_root(Path::new(".")))
     }
 
     /// For a run from elsewhere, which the given root need not hold.
-    pub(super) fn with_root_if_it_fits(mut self) -> Self {
+    pub fn with_root_if_it_fits(mut self) -> Self {
         self.root = self.root.filter(|root| self.draft.has_paths_under(root));
         self
     }
+}
+
+/// The variables that make runners write all that they know. jest-junit otherwise drops a suite that cannot load.
+pub fn runner_variables() -> process::Variables {
+    process::Variables {
+        set: vec![("JEST_JUNIT_REPORT_TEST_SUITE_ERRORS".into(), "true".into())],
+        withheld: Vec::new(),
+    }
+}
+
+/// Reads the `report` (a file or folder) that a command left, with its output in `log`, after it ran in `root`.
+pub fn read_kept(report: &Path, _log: &Path, root: &str, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
+    // A linter names so few files that lining them up could take one for its namesake.
+    let known = if kind == ReportKind::Tests { known } else { Vec::new() };
+    let (draft, _) = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read();
+    draft.finish(&Rooting { given: None, current: Some(root), known })
 }

@@ -36,7 +36,7 @@ impl Repo {
             |error| {
                 let remedy = match error.code() {
                     ErrorCode::Owner => {
-                        let path = crate::store::absolute(folder);
+                        let path = crate::system::files::absolute(folder);
                         let root = path.ancestors().find(|above| above.join(".git").exists()).unwrap_or(&path);
                         format!(
                             "If you trust its owner, run: git config --global --add safe.directory {}",

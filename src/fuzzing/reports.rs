@@ -1,13 +1,13 @@
 //! What the targets for the report readers share.
 
-use knownfail::compare::{self, Evidence, upkeep};
-use knownfail::ledger::{Expectations, Roster, Terms};
-use knownfail::model::{Draft, Exit, ReportKind, Rooting, Run};
-use knownfail::render::{markdown, text, views};
+use crate::compare::{self, Evidence, upkeep};
+use crate::formats::ledger::{Expectations, Roster, Terms};
+use crate::model::{Draft, Exit, ReportKind, Rooting, Run};
+use crate::render::{markdown, text, views};
 
 fn read(bytes: &[u8], kind: Option<ReportKind>) -> Option<Run> {
     let mut draft = Draft::new(kind);
-    knownfail::report::read("input", bytes, &mut draft).ok()?;
+    crate::report::read("input", bytes, &mut draft).ok()?;
     draft.finish(&Rooting::default()).ok()
 }
 

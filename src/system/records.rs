@@ -4,8 +4,8 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::formats::record::{self, NewRecord, Records};
 use crate::problem::IoContext;
-use crate::record::{self, NewRecord, Records};
 use crate::{Problem, Result};
 
 /// Appends one line, under a lock.
@@ -13,7 +13,7 @@ use crate::{Problem, Result};
 /// # Errors
 /// When the file cannot be written.
 pub fn append_record(path: &Path, record: &NewRecord) -> Result<()> {
-    path.parent().map_or(Ok(()), super::create_folder)?;
+    path.parent().map_or(Ok(()), super::files::create_folder)?;
     let append = || {
         let mut file = File::options().create(true).read(true).append(true).open(path)?;
         file.lock()?;
@@ -38,10 +38,10 @@ pub fn read_records(paths: &[PathBuf]) -> Result<Records> {
     let mut records = Records::default();
     for path in paths {
         let before = records.records.len();
-        let mut files = if path.is_dir() { super::files_under(path, usize::MAX)? } else { vec![path.clone()] };
+        let mut files = if path.is_dir() { super::files::files_under(path, usize::MAX)? } else { vec![path.clone()] };
         files.retain(|file| file == path || file.extension().is_some_and(|own| own == "json" || own == "jsonl"));
         for file in files {
-            record::parse(&file.to_string_lossy(), &super::read(&file)?, &mut records)?;
+            record::parse(&file.to_string_lossy(), &super::files::read(&file)?, &mut records)?;
         }
         if records.records.len() == before {
             let remedy = "Pass a file that `knownfail gate` or `check --record` wrote, or JSON objects with `checks`.";

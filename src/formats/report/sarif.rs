@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::json_string::Text;
 use super::lint::Violation;
-use crate::model::{Draft, Finding, FindingKind, Repeats, WHOLE_RUN, root};
+use crate::model::{Draft, Finding, FindingKind, Repeats, Subject, WHOLE_RUN, root};
 use crate::{Problem, Result, cause};
 
 #[derive(Default, Deserialize)]
@@ -158,8 +158,8 @@ impl Reader {
             if result.level.or(by_rule) == Some(Level::Error) && !result.is_suppressed() {
                 Violation { file, line, message: &message }.add_to(draft, block)?;
             } else {
-                let note = Finding::new(FindingKind::Note, cause::redact(&message), "").named(file, rule);
-                draft.notes.push(Finding { file: place.map(|_| file.into()), line, ..note });
+                let note = Finding::new(FindingKind::Note, Subject::test(file, rule), cause::redact(&message), "");
+                draft.notes.push(if place.is_some() { note.at(file, line) } else { note });
             }
         }
         Ok(())

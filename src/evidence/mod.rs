@@ -1,0 +1,4 @@
+//! Gathers what a verdict rests on.
+
+pub mod protected;
+pub mod source;
