@@ -16,7 +16,36 @@ pub struct Diff<'a> {
     pub changes: &'a [Change],
 }
 
+/// How to turn a checkout of the candidate into one that holds the base's tests.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct BaseTests {
+    /// What to write, or with `None` to remove.
+    pub files: Vec<(String, Option<Vec<u8>>)>,
+    /// The old test files that were edited, by their paths in that checkout.
+    pub affected: Vec<String>,
+    /// Whether a changed or new helper could reach other test files too.
+    pub affects_all: bool,
+}
+
 impl Diff<'_> {
+    /// The base's tests, if the change touches both tests and source.
+    pub fn base_tests(self, config: &Config) -> Result<Option<BaseTests>> {
+        let rules = Rules::new(config, &[])?;
+        let (tests, source): (Vec<_>, Vec<_>) = self.changes.iter().partition(|change| rules.is_test(&change.path));
+        if tests.is_empty() || source.is_empty() {
+            return Ok(None);
+        }
+        let mut base = BaseTests { affects_all: true, ..BaseTests::default() };
+        for change in tests.into_iter().filter(|change| !change.leads_elsewhere()) {
+            let content = change.old.as_ref().map(|version| self.repo.content(version)).transpose()?;
+            if content.is_some() {
+                base.affected.push(change.path.clone());
+            }
+            base.files.push((change.path.clone(), content));
+        }
+        Ok(Some(base))
+    }
+
     /// The findings of the built-in rules and the config's. `own_files` are patterns for the checker's own files.
     pub fn by_rules(self, config: &Config, own_files: &[String]) -> Result<Verdict> {
         let mut rules = Rules::new(config, own_files)?;

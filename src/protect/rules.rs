@@ -108,6 +108,11 @@ impl Rules {
         })
     }
 
+    /// Whether the file is a test, or belongs to the tests.
+    pub fn is_test(&self, path: &str) -> bool {
+        self.tests.matches(path) && !self.not_tests.matches_entry(path, false)
+    }
+
     /// Adds to the harness the files that the guarded scripts of the base's `package.json` in `folder` run.
     pub fn follow_scripts(&mut self, folder: &str, package: &[u8]) {
         let Ok(leaves) = Format::Json.leaves(&crate::text::decode(package)) else { return };
