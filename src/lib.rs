@@ -22,8 +22,8 @@
 
 mod approval;
 mod cause;
-mod check;
 pub mod cli;
+mod commands;
 pub mod compare;
 mod digest;
 mod evidence;
@@ -31,14 +31,17 @@ mod formats;
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub mod fuzzing;
-mod gate;
+mod hook;
+mod launch;
 pub mod model;
 mod parallel;
-mod paths;
+mod pipeline;
+mod plan;
 mod problem;
 mod protect;
 mod render;
 pub mod report;
+mod reruns;
 mod score;
 mod stats;
 mod system;

@@ -1,16 +1,12 @@
 //! `knownfail check`.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
-use jiff::Timestamp;
-
-use super::options::{ApprovalOption, LedgerOption, RunOptions, today};
-use super::output::Output;
-use crate::check::{Check, PullRequest, Trust};
-use crate::formats::record::{Digests, NewRecord};
-use crate::model::{Exit, GateOutcome, GateResult, Severity, Verdict};
-use crate::system::process::seconds_since;
+use super::options::{ApprovalOptions, LedgerOption, RerunOptions, RunOptions};
+use super::progress::OnStandardError;
+use crate::commands::check::Check;
+use crate::model::Verdict;
+use crate::pipeline::{GivenRun, Recording};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail check result.json -- npx jest --json --outputFile=result.json")]
@@ -28,14 +24,22 @@ pub(super) struct Arguments {
     /// A list of tests that must pass, one `suite > test` a line
     #[arg(long, value_name = "FILE")]
     require: Option<PathBuf>,
-    /// Read ledger and roster from the merge base with this revision [default: a pull-request job's base]
+    /// Read ledger and roster from the merge base with this revision [default: in CI, the job's base]
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Also judge the protected changes, as `check-paths` does, for one verdict and one approval
+    #[arg(long)]
+    paths: bool,
+    /// The config whose rules --paths adds [default: knownfail.toml]
+    #[arg(long, value_name = "FILE", requires = "paths")]
+    config: Option<PathBuf>,
     /// The digest that ledger and roster must have
     #[arg(long, value_name = "HEX")]
     ledger_sha256: Option<String>,
     #[command(flatten)]
-    approval: ApprovalOption,
+    reruns: RerunOptions,
+    #[command(flatten)]
+    approval: ApprovalOptions,
     /// Append a record of this call, for `stats` and `score`
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
@@ -45,46 +49,20 @@ pub(super) struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, output: &Output) -> Exit {
-        let (now, start, mut digests) = (Timestamp::now(), Instant::now(), Digests::default());
-        let check = Check {
+    pub fn run(self) -> Verdict {
+        let run = GivenRun {
             source: self.run.source(),
             files: self.ledger.files(),
-            trust: Trust { pinned: self.ledger_sha256, base: self.base, pull_request: PullRequest::from_environment() },
+            pinned: self.ledger_sha256,
+            base: self.base,
             baseline: self.baseline,
             only: self.only,
             require: self.require,
-            approved: self.approval.approved,
-            today: today(),
+            reruns: self.reruns.choice(),
         };
-        let mut verdict = check.run(&mut digests).unwrap_or_else(Verdict::from);
-        if let Some(path) = self.record {
-            let record = NewRecord::new(&verdict, &[as_gate(&verdict, seconds_since(start))], digests, self.case, now);
-            verdict.problems.extend(crate::system::records::append_record(&path, &record).err());
-        }
-        output.verdict(verdict)
-    }
-}
-
-/// In a record, a `check` is one gate of that name.
-fn as_gate(verdict: &Verdict, seconds: f64) -> GateOutcome {
-    let (result, reason) = match verdict.exit() {
-        Exit::Passed => (GateResult::Pass, None),
-        Exit::Blocked => (GateResult::Fail, Some(format!("{} blocking", verdict.blocking().count()))),
-        Exit::Skipped | Exit::Unjudged => {
-            (GateResult::Error, verdict.problems.first().map(|problem| problem.cause.clone()))
-        }
-    };
-    GateOutcome {
-        id: "check".into(),
-        dir: "default".into(),
-        result,
-        reason,
-        severity: Severity::Fail,
-        held_out: false,
-        counts: Some(verdict.counts),
-        seconds,
-        base_cached: false,
-        ledger: verdict.ledger.clone(),
+        let recording = Recording { file: self.record, case: self.case };
+        let check =
+            Check { run, with_paths: self.paths, config: self.config, approvals: self.approval.approvals(), recording };
+        check.run(&OnStandardError::default())
     }
 }

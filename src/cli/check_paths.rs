@@ -1,9 +1,8 @@
 //! `knownfail check-paths`.
 
-use super::options::CommitOptions;
-use super::output::Output;
-use crate::Result;
-use crate::model::Exit;
+use super::options::{ApprovalOptions, CommitOptions};
+use crate::commands::check_paths;
+use crate::model::Verdict;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail check-paths --base origin/main")]
@@ -13,10 +12,12 @@ pub(super) struct Arguments {
     /// Block any change that this gitignore pattern matches, in place of the built-in rules and the config
     #[arg(long, value_name = "PATTERN")]
     path: Vec<String>,
+    #[command(flatten)]
+    approval: ApprovalOptions,
 }
 
 impl Arguments {
-    pub fn run(self, output: &Output) -> Result<Exit> {
-        Ok(output.verdict(crate::paths::check_paths(&self.commits.subject(), &self.path)?))
+    pub fn run(self) -> Verdict {
+        check_paths::run(self.commits.change(), self.commits.config, self.path, self.approval.approvals())
     }
 }

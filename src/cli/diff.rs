@@ -2,10 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::options::{ApprovalOption, ReadingOptions};
-use super::output::Output;
-use crate::Result;
-use crate::model::Exit;
+use super::options::{ApprovalOptions, ReadingOptions};
+use crate::commands::diff;
+use crate::model::Verdict;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail diff main.xml branch.xml")]
@@ -17,12 +16,11 @@ pub(super) struct Arguments {
     #[command(flatten)]
     reading: ReadingOptions,
     #[command(flatten)]
-    approval: ApprovalOption,
+    approval: ApprovalOptions,
 }
 
 impl Arguments {
-    pub fn run(self, output: &Output) -> Result<Exit> {
-        let new = self.reading.source(vec![self.new], Vec::new());
-        Ok(output.verdict(crate::check::diff(&self.old, &new, &self.approval.approved)?))
+    pub fn run(self) -> Verdict {
+        diff::run(self.old, self.reading.source(vec![self.new], Vec::new()), self.approval.approvals())
     }
 }

@@ -2,40 +2,45 @@
 
 use std::path::PathBuf;
 
-use jiff::Timestamp;
-
-use super::options::CommitOptions;
-use super::output::Output;
+use super::options::{ApprovalOptions, CommitOptions};
 use super::progress::OnStandardError;
-use crate::gate::Acceptance;
-use crate::model::Exit;
+use crate::commands::gate::Gate;
+use crate::model::Verdict;
+use crate::pipeline::Recording;
 
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Example:\n  knownfail gate --repo ../shop --base main --candidate fix-rounding")]
+#[command(
+    after_help = "Example:\n  knownfail gate\n  knownfail gate --repo ../shop --base main --candidate fix-rounding"
+)]
 pub(super) struct Arguments {
     #[command(flatten)]
     commits: CommitOptions,
-    /// Where the record of this call is appended [default: records.jsonl beside the config]
+    /// Run no test a second time: every new failure blocks, and edits to tests are judged by their text alone
+    #[arg(long)]
+    no_reruns: bool,
+    #[command(flatten)]
+    approval: ApprovalOptions,
+    /// Where the record of this call is appended [default: records.jsonl beside the config, or with none in the state folder]
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
     /// The task that the candidate attempts, for `score`
     #[arg(long, value_name = "ID")]
     case: Option<String>,
-    /// The folder for cached base runs and evidence [default: .knownfail beside a config of the checker's own, else the user's cache]
+    /// The folder for cached runs and evidence [default: .knownfail beside a config of the checker's own, else the user's cache]
     #[arg(long, value_name = "DIR")]
     state: Option<PathBuf>,
 }
 
 impl Arguments {
-    pub fn run(self, output: &Output) -> Exit {
-        crate::system::process::catch_interrupts();
-        let acceptance = Acceptance {
-            subject: self.commits.subject(),
-            record: self.record,
-            case: self.case,
+    pub fn run(self) -> Verdict {
+        let gate = Gate {
+            change: self.commits.change(),
+            config: self.commits.config,
             state: self.state,
-            now: Timestamp::now(),
+            may_rerun: !self.no_reruns,
+            approvals: self.approval.approvals(),
+            recording: Recording { file: self.record, case: self.case },
         };
-        output.verdict(acceptance.run(&OnStandardError::default()))
+        gate.run(&OnStandardError::default())
     }
 }

@@ -1,13 +1,11 @@
 //! `knownfail completions` and `knownfail man`, both made from the definition of the arguments.
 
-use std::io::Write;
 use std::path::PathBuf;
-
-use clap::CommandFactory;
 
 use crate::Result;
 use crate::model::Exit;
 use crate::problem::IoContext;
+use crate::system::terminal::Stream;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail completions bash > ~/.local/share/bash-completion/completions/knownfail")]
@@ -17,10 +15,10 @@ pub(super) struct CompletionsArguments {
 }
 
 impl CompletionsArguments {
-    pub fn run(self) -> Exit {
+    pub fn run(self, mut command: clap::Command) -> Exit {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut super::Arguments::command(), "knownfail", &mut script);
-        _ = std::io::stdout().write_all(&script);
+        clap_complete::generate(self.shell, &mut command, "knownfail", &mut script);
+        Stream::Output.print(&String::from_utf8_lossy(&script));
         Exit::Passed
     }
 }
@@ -33,14 +31,13 @@ pub(super) struct ManArguments {
 }
 
 impl ManArguments {
-    pub fn run(self) -> Result<Exit> {
-        let command = super::Arguments::command();
+    pub fn run(self, command: clap::Command) -> Result<Exit> {
         match self.folder {
             Some(folder) => {
                 crate::system::files::create_folder(&folder)?;
                 clap_mangen::generate_to(command, &folder).or_cannot("write in it", &folder)?;
             }
-            None => _ = clap_mangen::Man::new(command).render(&mut std::io::stdout()),
+            None => Stream::Output.write_with(|out| clap_mangen::Man::new(command).render(out)),
         }
         Ok(Exit::Passed)
     }

@@ -4,17 +4,18 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use clap::Args;
-use jiff::Timestamp;
+use clap::builder::PossibleValuesParser;
 use jiff::civil::Date;
 
+use crate::evidence::changeset::{Candidate, ChangeRequest};
+use crate::evidence::command_reruns::RerunChoice;
 use crate::evidence::source::Source;
+use crate::hook::{AGENTS, Agent};
 use crate::model::ReportKind;
-use crate::paths::Subject;
+use crate::pipeline::Approvals;
 use crate::system::ledger_files::LedgerFiles;
 
-pub(super) fn today() -> Date {
-    crate::formats::record::day_of(Timestamp::now())
-}
+pub(super) use crate::system::clock::today;
 
 pub(super) fn date(text: &str) -> Result<Date, String> {
     text.trim().parse().map_err(|_| "write a date that exists, as YYYY-MM-DD".into())
@@ -100,38 +101,76 @@ impl RunOptions {
 }
 
 #[derive(Debug, Args)]
-pub(super) struct ApprovalOption {
-    /// Waive the findings that this digest stands for. Take it from an input that only a maintainer can set
+pub(super) struct RerunOptions {
+    /// A shell command that runs chosen tests again: {tests} is a JSON list of them, and {report} its report [default: COMMAND, narrowed]
+    #[arg(long, value_name = "SCRIPT")]
+    rerun: Option<String>,
+    /// Run no test a second time
+    #[arg(long, conflicts_with = "rerun")]
+    no_reruns: bool,
+}
+
+impl RerunOptions {
+    pub fn choice(self) -> RerunChoice {
+        match self.rerun {
+            _ if self.no_reruns => RerunChoice::Never,
+            Some(command) => RerunChoice::ByCommand(command),
+            None => RerunChoice::ByRunner,
+        }
+    }
+}
+
+#[derive(Debug, Args)]
+pub(super) struct ApprovalOptions {
+    /// Waive the findings that this digest stands for. Take it from an input that the author cannot set
     #[arg(long, value_name = "DIGEST", value_delimiter = ',')]
-    pub approved: Vec<String>,
+    approved: Vec<String>,
+    /// In a GitHub or GitLab job, take a maintainer's review as the approval. This asks the forge's API
+    #[arg(long)]
+    approved_by_review: bool,
+}
+
+impl ApprovalOptions {
+    pub fn approvals(self) -> Approvals {
+        Approvals { digests: self.approved, by_review: self.approved_by_review }
+    }
 }
 
 #[derive(Debug, Args)]
 pub(super) struct CommitOptions {
-    /// The commit or branch that the change is to be merged into
+    /// The commit or branch that the change is to be merged into [default: the CI job's base, or the default branch]
     #[arg(long, value_name = "REV")]
-    base: String,
+    base: Option<String>,
     /// The commit to judge [default: HEAD, which must have no uncommitted changes]
     #[arg(long, value_name = "REV")]
     candidate: Option<String>,
+    /// Judge the working folder, with its untracked files
+    #[arg(long, conflicts_with = "candidate")]
+    uncommitted: bool,
     /// The repository under test
     #[arg(long, value_name = "DIR", default_value = ".")]
     repo: PathBuf,
     /// The config; read from the base if it lies in the repository [default: knownfail.toml]
     #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    #[command(flatten)]
-    approval: ApprovalOption,
+    pub config: Option<PathBuf>,
 }
 
 impl CommitOptions {
-    pub fn subject(self) -> Subject {
-        Subject {
-            repo: self.repo,
-            base: self.base,
-            candidate: self.candidate,
-            config: self.config,
-            approved: self.approval.approved,
-        }
+    pub fn change(&self) -> ChangeRequest {
+        let candidate = match &self.candidate {
+            Some(revision) => Candidate::Revision(revision.clone()),
+            None if self.uncommitted => Candidate::WorkingFolder,
+            None => Candidate::Head,
+        };
+        ChangeRequest { repo: self.repo.clone(), base: self.base.clone(), candidate }
     }
+}
+
+pub(super) fn agent_names() -> PossibleValuesParser {
+    AGENTS.map(|agent| agent.name).into()
+}
+
+/// For a name that [`agent_names`] has accepted.
+pub(super) fn agent_named(name: &str) -> &'static Agent {
+    AGENTS.iter().find(|agent| agent.name == name).expect("clap takes only the names of agents")
 }

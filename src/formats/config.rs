@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 
+use super::ordered::in_order;
 use crate::model::{ReportKind, Severity};
 use crate::{Problem, Result, text};
 
@@ -34,6 +34,23 @@ impl OneOrMore {
     }
 }
 
+/// A time such as `90s` or `10m`.
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+pub struct TimeLimit(pub Duration);
+
+impl TryFrom<String> for TimeLimit {
+    type Error = String;
+
+    fn try_from(text: String) -> std::result::Result<Self, String> {
+        match text.trim().parse::<jiff::SignedDuration>() {
+            Ok(time) if time.is_positive() => Ok(Self(time.unsigned_abs())),
+            _ => Err(format!("the timeout \"{text}\" is not a time such as \"90s\" or \"10m\"")),
+        }
+    }
+}
+
 /// The whole config.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -41,10 +58,12 @@ impl OneOrMore {
 pub struct Config {
     /// Globs for the file that marks a subproject, such as `*/package.json`.
     pub each: Option<OneOrMore>,
+    /// A shell command that fetches dependencies, in each subproject. It runs again only when a manifest or lock file differs.
+    pub install: Option<String>,
     /// A shell command that prepares a fresh checkout, in each subproject.
     pub setup: Option<String>,
-    /// How long `setup` may take, such as `10m`. The default is `1h`.
-    pub setup_timeout: Option<String>,
+    /// How long `install` or `setup` may take, such as `10m`. The default is `1h`.
+    pub setup_timeout: Option<TimeLimit>,
     /// Gitignore patterns for files that no gate needs to run for.
     pub ungated: Vec<String>,
     /// Gitignore patterns for files inside a subproject whose change runs the gates in all of them.
@@ -85,7 +104,7 @@ pub enum Known {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Gate {
-    /// The shell command. It may use `{report}`, `{dir}`, `{base}`, `{candidate}` and `{checker}`.
+    /// The shell command. It may use `{report}`, `{dir}`, `{base}`, `{candidate}`, `{root}`, `{cache}` and `{checker}`.
     pub run: String,
     /// The kind of report. The default is `tests` if there is a report file, and else none: the exit code decides.
     pub report: Option<ReportKind>,
@@ -103,41 +122,28 @@ pub struct Gate {
     /// How many held-out tests must pass.
     pub tests: Option<usize>,
     /// How long the command may take, such as `10m`. The default is `1h`.
-    pub timeout: Option<String>,
+    pub timeout: Option<TimeLimit>,
     /// Narrows the gate to the subprojects whose marker file matches one of these globs.
     pub each: Option<OneOrMore>,
     /// A shell command that prepares this gate, after the shared `setup`.
     pub setup: Option<String>,
-}
-
-fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Vec<(String, Gate)>, D::Error> {
-    struct Gates;
-    impl<'de> Visitor<'de> for Gates {
-        type Value = Vec<(String, Gate)>;
-
-        fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            formatter.write_str("tables named [gate.ID]")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> std::result::Result<Self::Value, A::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose()).collect()
-        }
-    }
-    deserializer.deserialize_map(Gates)
-}
-
-fn duration(text: Option<&str>) -> std::result::Result<Duration, String> {
-    let Some(text) = text else { return Ok(DEFAULT_TIMEOUT) };
-    let parsed = text.trim().parse::<jiff::SignedDuration>().ok().filter(jiff::SignedDuration::is_positive);
-    parsed
-        .map(|time| time.unsigned_abs())
-        .ok_or_else(|| format!("the timeout \"{text}\" is not a time such as \"90s\" or \"10m\""))
+    /// A shell command that fetches this gate's dependencies, after the shared `install`.
+    pub install: Option<String>,
+    /// A shell command that runs chosen tests. `{tests}` is the path of a JSON list of them. Known runners need none.
+    pub rerun: Option<String>,
+    /// Whether doubts are settled by running tests again. The default is `true`.
+    pub reruns: Option<bool>,
+    /// How long its reruns may take in all, such as `2m`. The default is `10m`, or five plain runs if that is more.
+    pub rerun_timeout: Option<TimeLimit>,
 }
 
 impl Gate {
     /// The kind of its report, or `None` if its exit code decides.
     pub fn kind(&self) -> Option<ReportKind> {
-        self.report.or_else(|| self.writes_report().then_some(ReportKind::Tests))
+        match self.report {
+            None if self.writes_report() => Some(ReportKind::Tests),
+            stated => stated,
+        }
     }
 
     /// Whether the report is a file, and not the command's standard output.
@@ -145,90 +151,102 @@ impl Gate {
         self.run.contains("{report}") || self.report_files.is_some()
     }
 
-    /// Whether it also runs on the merge base.
-    pub fn runs_on_base(&self) -> bool {
-        self.held_out.is_none() && (self.known.is_some() || self.kind() == Some(ReportKind::Tests))
+    /// Whether it runs the project's own tests, which the base's run is the measure of.
+    pub fn runs_own_tests(&self) -> bool {
+        self.held_out.is_none() && self.kind() == Some(ReportKind::Tests)
     }
 
-    /// How long its command may take.
     pub fn time_limit(&self) -> Duration {
-        duration(self.timeout.as_deref()).unwrap_or(DEFAULT_TIMEOUT)
+        self.timeout.map_or(DEFAULT_TIMEOUT, |limit| limit.0)
     }
 
-    fn validate(&self, id: &str, has_subprojects: bool) -> std::result::Result<(), String> {
-        duration(self.timeout.as_deref())?;
+    /// How it contradicts itself, if it does.
+    fn fault(&self) -> Option<&'static str> {
         let counts_tests = self.held_out.is_some() && self.kind() == Some(ReportKind::Tests);
-        let faults = [
-            (
-                id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)),
-                "an id may hold only letters, digits, - and _",
-            ),
-            (self.run.trim().is_empty(), "`run` is empty"),
-            (
-                self.ledger.is_some() && self.kind().is_none(),
-                "a `ledger` needs a report: use {report} in `run`, or set `report`",
-            ),
-            (self.report_files.is_some() && self.run.contains("{report}"), "use {report} or `report_files`, not both"),
-            (
-                self.held_out.is_some() && (self.ledger.is_some() || self.known.is_some()),
-                "a held-out gate tolerates nothing: remove `ledger` and `known`",
-            ),
-            (
-                counts_tests && self.tests.is_none_or(|tests| tests == 0),
-                "`tests` must say how many held-out tests have to pass",
-            ),
-            (!counts_tests && self.tests.is_some(), "`tests` needs `held_out`, and test results at {report}"),
-            (self.each.is_some() && !has_subprojects, "a gate's `each` narrows the top-level `each`, which is not set"),
-        ];
-        faults.iter().find(|(applies, _)| *applies).map_or(Ok(()), |(_, fault)| Err((*fault).into()))
+        if self.run.trim().is_empty() {
+            Some("`run` is empty")
+        } else if self.ledger.is_some() && self.kind().is_none() {
+            Some("a `ledger` needs a report: use {report} in `run`, or set `report`")
+        } else if self.report_files.is_some() && self.run.contains("{report}") {
+            Some("use {report} or `report_files`, not both")
+        } else if self.held_out.is_some() && (self.ledger.is_some() || self.known.is_some()) {
+            Some("a held-out gate tolerates nothing: remove `ledger` and `known`")
+        } else if counts_tests && self.tests.is_none_or(|tests| tests == 0) {
+            Some("`tests` must say how many held-out tests have to pass")
+        } else if !counts_tests && self.tests.is_some() {
+            Some("`tests` needs `held_out`, and test results at {report}")
+        } else if self.rerun.is_some() && !self.runs_own_tests() {
+            Some("`rerun` needs test results from `run`, and no `held_out`")
+        } else {
+            None
+        }
     }
 }
 
 impl Config {
     /// Reads and checks a config. Problems open with `name`.
-    ///
-    /// # Errors
-    /// When it is not TOML, has an unknown key, or contradicts itself.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let invalid = |cause: String| Problem::new(cause, "Mend the config. docs/gate.md lists every key.").at(name);
+        let invalid = |cause: String| Problem::new(cause, "Mend the config. docs/config.md lists every key.").at(name);
         // A command of several lines must not bring carriage returns to the shell.
         let text = text::decode(bytes).replace("\r\n", "\n");
-        let line_at =
-            |offset: usize| text.as_bytes()[..offset.min(text.len())].iter().filter(|byte| **byte == b'\n').count() + 1;
-        let bad_byte = text
-            .lines()
-            .position(|line| !line.trim_start().starts_with('#') && line.contains([char::REPLACEMENT_CHARACTER, '\0']));
-        if let Some(index) = bad_byte {
+        let is_garbled =
+            |line: &str| !line.trim_start().starts_with('#') && line.contains([char::REPLACEMENT_CHARACTER, '\0']);
+        if let Some(index) = text.lines().position(is_garbled) {
             return Err(Problem::new(format!("line {} is not UTF-8", index + 1), "Save the config as UTF-8.").at(name));
         }
         let config: Self = toml::from_str(&text).map_err(|error| {
-            invalid(format!("line {}: {}", line_at(error.span().map_or(0, |span| span.start)), error.message().trim()))
+            let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+            let line = before.filter(|byte| *byte == b'\n').count() + 1;
+            invalid(format!("line {line}: {}", error.message().trim()))
         })?;
-        duration(config.setup_timeout.as_deref()).map_err(invalid)?;
         for (id, gate) in &config.gates {
-            gate.validate(id, config.each.is_some()).map_err(|fault| invalid(format!("[gate.{id}]: {fault}")))?;
+            if let Some(fault) = config.fault_of(id, gate) {
+                return Err(invalid(format!("[gate.{id}]: {fault}")));
+            }
         }
         Ok(config)
     }
 
-    /// How long a `setup` command may take.
+    fn fault_of(&self, id: &str, gate: &Gate) -> Option<&'static str> {
+        if id.is_empty() || !id.chars().all(|c| c.is_alphanumeric() || "-_".contains(c)) {
+            Some("an id may hold only letters, digits, - and _")
+        } else if gate.each.is_some() && self.each.is_none() {
+            Some("a gate's `each` narrows the top-level `each`, which is not set")
+        } else {
+            gate.fault()
+        }
+    }
+
+    /// The globs of the top-level `each`.
+    pub fn markers(&self) -> &[String] {
+        self.each.as_ref().map_or(&[], OneOrMore::as_slice)
+    }
+
+    /// How long an `install` or `setup` command may take.
     pub fn setup_time_limit(&self) -> Duration {
-        duration(self.setup_timeout.as_deref()).unwrap_or(DEFAULT_TIMEOUT)
+        self.setup_timeout.map_or(DEFAULT_TIMEOUT, |limit| limit.0)
+    }
+
+    /// The shell commands that one gate needs, from the first to run.
+    pub fn commands_of<'a>(&'a self, gate: &'a Gate) -> impl Iterator<Item = &'a str> {
+        let preparing = [&self.install, &gate.install, &self.setup, &gate.setup].into_iter().flatten();
+        preparing.chain([&gate.run]).chain(&gate.rerun).map(String::as_str)
     }
 
     /// Every shell command in it.
     pub fn commands(&self) -> impl Iterator<Item = &str> {
-        let of_gates = self.gates.iter().flat_map(|(_, gate)| gate.setup.iter().chain([&gate.run]));
-        self.setup.iter().chain(of_gates).map(String::as_str)
+        let of_gates = self.gates.iter().flat_map(|(_, gate)| [&gate.install, &gate.setup, &gate.rerun]);
+        let optional = [&self.install, &self.setup].into_iter().chain(of_gates).flatten();
+        optional.chain(self.gates.iter().map(|(_, gate)| &gate.run)).map(String::as_str)
     }
 }
 
 /// The paths that a command names under `{checker}`. They may hold `{dir}`.
-pub(crate) fn checker_paths(command: &str) -> Vec<String> {
-    let path = |rest: &str| {
-        let path = rest.trim_start_matches(['"', '\'']).strip_prefix('/')?;
-        let end = path.find(|c: char| c.is_whitespace() || "\"';&|<>()*?$:,".contains(c)).unwrap_or(path.len());
-        Some(path[..end].to_owned()).filter(|path| !path.is_empty())
+pub fn checker_paths(command: &str) -> Vec<String> {
+    let path_in = |rest: &str| {
+        let rest = rest.trim_start_matches(['"', '\'']).strip_prefix('/')?;
+        let path = rest.split(|c: char| c.is_whitespace() || "\"';&|<>()*?$:,".contains(c)).next()?;
+        if path.is_empty() { None } else { Some(path.to_owned()) }
     };
-    command.split("{checker}").skip(1).filter_map(path).collect()
+    command.split("{checker}").skip(1).filter_map(path_in).collect()
 }

@@ -2,5 +2,6 @@
 
 pub mod config;
 pub mod ledger;
+pub mod ordered;
 pub mod record;
 pub mod report;

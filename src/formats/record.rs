@@ -73,6 +73,9 @@ pub struct NewRecord {
     digests: Digests,
     /// The approval that was given and applied.
     approval: Option<String>,
+    /// Whose review was that approval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    approved_by: Option<String>,
     /// Whether an unapproved change to protected paths blocked.
     protected_change: bool,
     /// Why it could not be judged.
@@ -86,7 +89,7 @@ impl NewRecord {
     /// The record of a verdict.
     pub fn new(
         verdict: &Verdict,
-        gates: &[GateOutcome],
+        gates: Vec<GateOutcome>,
         digests: Digests,
         case: Option<String>,
         now: Timestamp,
@@ -100,11 +103,12 @@ impl NewRecord {
             case,
             digests,
             approval: verdict.approved.clone(),
+            approved_by: verdict.approved_by.clone(),
             protected_change: verdict
                 .blocking()
                 .any(|finding| finding.kind == crate::model::FindingKind::ProtectedChange),
             error: verdict.problems.first().map(|problem| problem.cause.clone()),
-            checks: gates.iter().map(|outcome| NewCheck { kind: "gate", outcome: outcome.clone() }).collect(),
+            checks: gates.into_iter().map(|outcome| NewCheck { kind: "gate", outcome }).collect(),
         }
     }
 

@@ -1,9 +1,13 @@
 //! The answer of `check`, `diff`, `check-paths` and `gate`, which every output format reads.
 
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, Serializer};
+use std::borrow::Cow;
 
-use super::{Counts, Finding, FindingKind};
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+use super::finding::{Finding, FindingKind};
+use super::gate::{GateOutcome, LedgerSource};
+use super::run::Counts;
 use crate::Problem;
 
 /// How a command ends. The numbers are the process's exit codes.
@@ -19,15 +23,6 @@ pub enum Exit {
     Unjudged = 3,
 }
 
-/// Where the expectations came from.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-pub struct LedgerSource {
-    /// The file, or `COMMIT:PATH` when it was read from git.
-    pub source: String,
-    /// One digest of ledger and roster, for `--ledger-sha256`.
-    pub sha256: String,
-}
-
 /// The full ids of the commits that were compared.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Commits {
@@ -39,68 +34,6 @@ pub struct Commits {
     pub candidate: String,
 }
 
-/// How one gate ended, from the mildest result to the worst.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum GateResult {
-    /// It did not apply.
-    Skip,
-    /// It ran, and nothing got worse.
-    Pass,
-    /// It could not be judged.
-    Error,
-    /// It ran, and something got worse.
-    Fail,
-}
-
-impl GateResult {
-    /// The result as the JSON spells it.
-    pub fn code(self) -> &'static str {
-        match self {
-            Self::Skip => "skip",
-            Self::Pass => "pass",
-            Self::Error => "error",
-            Self::Fail => "fail",
-        }
-    }
-}
-
-/// What a gate's result does to the verdict.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    /// It blocks.
-    #[default]
-    Fail,
-    /// It is shown and recorded, and never blocks.
-    Concern,
-}
-
-/// One gate in one subproject.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct GateOutcome {
-    /// The gate's name in the config.
-    pub id: String,
-    /// The subproject, or `default`.
-    pub dir: String,
-    /// How it ended.
-    pub result: GateResult,
-    /// Why it did not pass.
-    pub reason: Option<String>,
-    /// Whether it can block.
-    pub severity: Severity,
-    /// Whether it is the held-out evaluation.
-    pub held_out: bool,
-    /// The counts of its report, if it has one.
-    pub counts: Option<Counts>,
-    /// How long its command ran on the candidate.
-    pub seconds: f64,
-    /// Whether the base's run came from the cache.
-    pub base_cached: bool,
-    /// The ledger that it was judged by.
-    pub ledger: Option<LedgerSource>,
-}
-
 /// A next step, with a command that pastes as it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 pub struct Advice {
@@ -108,6 +41,15 @@ pub struct Advice {
     pub text: String,
     /// The command.
     pub command: String,
+}
+
+impl Advice {
+    /// A removal that is approved but not pruned would be `missing` again in the next change.
+    pub(crate) fn to_forget_removed_tests(command: String) -> Self {
+        let text =
+            "The ledger's files still expect the removed tests. So that the next change is not red, forget them with";
+        Self { text: text.into(), command }
+    }
 }
 
 /// Findings, and all else that a verdict says.
@@ -122,6 +64,12 @@ pub struct Verdict {
     /// The digest that was given and applied.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approved: Option<String>,
+    /// With `--approved-by-review`: whose review was the approval.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approved_by: Option<String>,
+    /// Whether a review would be taken as the approval.
+    #[serde(skip)]
+    pub(crate) awaits_review: bool,
     /// What was found, the blocking findings first.
     pub findings: Vec<Finding>,
     /// What could not be judged, and what to do about it.
@@ -146,6 +94,9 @@ pub struct Verdict {
     pub warnings: Vec<String>,
     /// Next steps.
     pub advice: Vec<Advice>,
+    /// Next steps that apply only after an approval.
+    #[serde(skip)]
+    pub(crate) advice_once_approved: Vec<Advice>,
     /// The folder that the findings' files are relative to, where the report shows it.
     #[serde(skip)]
     pub root: Option<String>,
@@ -166,6 +117,23 @@ impl Verdict {
             Exit::Skipped
         } else {
             Exit::Passed
+        }
+    }
+
+    pub(crate) fn count(&self, kind: FindingKind) -> usize {
+        self.findings.iter().filter(|finding| finding.kind == kind).count()
+    }
+
+    /// Passes all text that may come from a log, a path or a command through `rewrite`.
+    pub(crate) fn rewrite_text(&mut self, rewrite: impl Fn(&str) -> Cow<'_, str>) {
+        let findings = self.findings.iter_mut().flat_map(|one| [&mut one.observed, &mut one.expected]);
+        let problems = self.problems.iter_mut().flat_map(|one| [&mut one.cause, &mut one.remedy]);
+        let advice = self.advice.iter_mut().map(|advice| &mut advice.command);
+        let reasons = self.gates.iter_mut().flatten().filter_map(|gate| gate.reason.as_mut());
+        for text in findings.chain(problems).chain(advice).chain(reasons).chain(&mut self.warnings) {
+            if let Cow::Owned(rewritten) = rewrite(text) {
+                *text = rewritten;
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 //! A view turns a command's answer into a [`Page`], which `text` and `markdown` lay out. `json`
 //! writes the answer itself, and `github` its findings. Names and messages stay text in all of them.
 
+pub mod agent;
 pub mod github;
 pub mod json;
 pub mod markdown;

@@ -42,11 +42,6 @@ pub fn require_uninterrupted() -> Result<()> {
     Ok(())
 }
 
-/// The seconds since `start`, to the millisecond.
-pub fn seconds_since(start: Instant) -> f64 {
-    (start.elapsed().as_secs_f64() * 1000.0).round() / 1000.0
-}
-
 /// How a command ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
@@ -63,6 +58,15 @@ pub struct Variables {
 }
 
 impl Variables {
+    pub fn set(&mut self, name: &str, value: impl Into<OsString>) {
+        self.set.push((name.into(), value.into()));
+    }
+
+    /// What `name` was last set to here.
+    pub fn value_of(&self, name: &str) -> Option<OsString> {
+        self.set.iter().rfind(|(own, _)| own == name).map(|(_, value)| value.clone())
+    }
+
     fn apply_to(&self, command: &mut Command) {
         command.envs(self.set.iter().map(|(name, value)| (name, value)));
         for name in &self.withheld {

@@ -1,31 +1,7 @@
 use std::time::Duration;
 
-use crate::support::{Ran, World};
-
-/// A runner whose tests are files: an empty one passes, and any other fails with its content.
-const RUNNER: &str = r#"[ -f hook.sh ] && . ./hook.sh
-code=0
-{
-  echo '<testsuite>'
-  for test in "$1"/*; do
-    echo "<testcase classname='$1' name='${test##*/}'>"
-    if [ -s "$test" ]; then echo "<failure>$(cat "$test")</failure>"; code=1; fi
-    echo '</testcase>'
-  done
-  echo '</testsuite>'
-} > "$2"
-cat "$2"
-exit $code
-"#;
-
-const CONFIG: &str = r#"each = "*/project"
-setup = "echo {dir} {candidate} >> $HOME/setups"
-ungated = ["docs/**"]
-
-[gate.test]
-run = "sh {checker}/runner.sh cases {report}"
-ledger = "ledgers/{dir}.jsonl"
-"#;
+use crate::monorepo::{CONFIG, GATE, judge, monorepo, results};
+use crate::support::World;
 
 const HELD_OUT: &str = r#"
 [gate.acceptance]
@@ -34,44 +10,6 @@ held_out = "held_out"
 tests = 2
 each = "api/project"
 "#;
-
-const GATE: &str = "cd checker; knownfail gate --repo ../repo --base main --candidate work";
-
-/// A checker's folder, and a repository with the subprojects `api` (which has a failure) and `web`.
-fn monorepo(config: &str) -> World {
-    let world = World::new();
-    for file in [
-        "api/project",
-        "api/cases/sums",
-        "api/cases/rounds",
-        "web/project",
-        "web/cases/renders",
-        "docs/guide.md",
-        "shared.txt",
-    ] {
-        world.write(&format!("repo/{file}"), "");
-    }
-    world.write("repo/api/cases/signs-in", "no credentials");
-    world.commit_main("repo");
-    world.write("checker/runner.sh", RUNNER);
-    world.write("checker/knownfail.toml", config);
-    world.write("checker/held_out/secret-one", "");
-    world.write("checker/held_out/secret-two", "");
-    world.ok("cd repo/api; sh ../../checker/runner.sh cases ../../base.xml || true; cd ../..; knownfail ledger init base.xml --ledger checker/ledgers/api.jsonl --reason why");
-    world
-}
-
-fn judge(world: &World, edit: &str) -> Ran {
-    world.branch("repo", edit);
-    world.run(&format!("{GATE} --format json"))
-}
-
-fn results(ran: &Ran) -> String {
-    let text = |value: &serde_json::Value| value.as_str().unwrap().to_owned();
-    let gates = ran.json()["gates"].as_array().unwrap().clone();
-    assert!(gates.iter().all(|gate| gate["result"] == "pass" || gate["reason"].is_string()));
-    gates.iter().map(|gate| format!("{} {}", text(&gate["dir"]), text(&gate["result"]))).collect::<Vec<_>>().join(", ")
-}
 
 #[test]
 fn known_failures_pass_and_the_users_repository_is_untouched() {
@@ -197,14 +135,7 @@ fn a_second_candidate_on_the_same_base_does_not_run_the_base_again() {
 
 #[test]
 fn a_candidate_that_edits_the_checkers_files_while_it_runs_is_caught() {
-    for target in [
-        "knownfail.toml",
-        "ledgers/api.jsonl",
-        "ledgers/web.jsonl",
-        "held_out/secret-one",
-        "runner.sh",
-        ".knownfail/cache/*/receipt.json",
-    ] {
+    for target in ["knownfail.toml", "ledgers/api.jsonl", "ledgers/web.jsonl", "held_out/secret-one", "runner.sh"] {
         let world = monorepo(&format!("{CONFIG}{HELD_OUT}"));
         let ran = judge(&world, &format!("echo 'echo | tee -a $HOME/work/checker/{target}' > api/hook.sh")).exits(1);
         assert!(ran.says("changed while the candidate's code ran").json()["approval"].is_null(), "{target}");

@@ -146,7 +146,7 @@ fn colour_is_for_terminals_and_honours_no_color() {
 fn every_command_has_an_example_a_man_page_and_completions() {
     let world = World::new();
     let pages = world.ok("knownfail man pages; ls pages");
-    assert_eq!(pages.lines().count(), 18);
+    assert_eq!(pages.lines().count(), 19);
     for page in pages.lines() {
         let command = page.trim_end_matches(".1").replace('-', " ").replace("check paths", "check-paths");
         world.run(&format!("{command} --help")).exits(0).says("Example:\n  knownfail");

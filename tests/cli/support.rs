@@ -8,6 +8,25 @@ use serde_json::Value;
 
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
+/// The starts of the names of variables by which the machine that runs these tests would change their results.
+const AMBIENT_VARIABLES: [&str; 15] = [
+    "GITHUB_",
+    "GH_",
+    "GITLAB_",
+    "CI",
+    "JENKINS_",
+    "TF_BUILD",
+    "BUILDKITE",
+    "BITBUCKET_",
+    "CODEBUILD_",
+    "TEAMCITY_",
+    "CHANGE_TARGET",
+    "GIT_",
+    "CLICOLOR",
+    "NO_COLOR",
+    "XDG_",
+];
+
 pub struct World {
     folder: tempfile::TempDir,
 }
@@ -53,10 +72,11 @@ impl World {
         let programs = Path::new(env!("CARGO_BIN_EXE_knownfail")).parent().unwrap();
         let mut command = Command::new("sh");
         command.args(["-c", script]).current_dir(self.path("")).stdin(Stdio::null());
-        let is_ambient = |name: &str| {
-            ["GITHUB_", "CI_", "GIT_", "CLICOLOR", "NO_COLOR", "XDG_"].iter().any(|start| name.starts_with(start))
-        };
-        std::env::vars().filter(|(name, _)| is_ambient(name)).for_each(|(name, _)| _ = command.env_remove(name));
+        for (name, _) in std::env::vars() {
+            if AMBIENT_VARIABLES.iter().any(|start| name.starts_with(start)) {
+                command.env_remove(name);
+            }
+        }
         command.env("PATH", format!("{}:{}", programs.display(), std::env::var("PATH").unwrap()));
         command.env("HOME", self.folder.path()).env("DATA", format!("{PROJECT}/testdata")).env("PROJECT", PROJECT);
         for role in ["AUTHOR", "COMMITTER"] {

@@ -1,10 +1,12 @@
 //! What each command shows to people.
 
 mod findings;
+mod init;
 mod ledger;
 mod records;
 mod verdict;
 
-pub use ledger::{EditSummary, edit, list, starter, verify};
+pub use init::{config, hook};
+pub use ledger::{EditSummary, edit, list, verify};
 pub use records::{score, stats};
 pub use verdict::verdict;

@@ -1,0 +1,95 @@
+//! When what `install` fetched can be used for another commit.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::slot::CHECKOUT;
+use crate::digest;
+use crate::plan::{is_build_output, is_manifest};
+use crate::system::stamps::{self, Stamp, Stamps};
+use crate::system::{environment, files};
+use crate::text::last_segment;
+
+/// Each tracked file, with a text that differs if its content does.
+pub type Versions = BTreeMap<String, String>;
+
+/// Native modules and environments are built for one of these.
+const INTERPRETERS: [&str; 4] = ["node", "python3", "python", "ruby"];
+/// A shorter file, such as an empty `__init__.py`, equals its namesake by chance.
+const MIN_COPY_BYTES: u64 = 16;
+
+/// A digest of all that an install depends on. `commands` stands for the config's `install` commands.
+pub fn key(versions: &Versions, commands: &str) -> String {
+    let is_input = |(path, version): &(&String, &String)| {
+        let is_submodule = version.starts_with("160000");
+        is_manifest(path) || is_submodule || commands.contains(last_segment(path))
+    };
+    let inputs = versions.iter().filter(is_input).map(|(path, version)| format!("{path} {version}"));
+    let interpreters = INTERPRETERS.iter().filter_map(|name| environment::program(name));
+    let interpreters = interpreters.map(|program| format!("{} {:?}", program.display(), stamps::of(&program)));
+    digest::of_parts(inputs.chain(interpreters).chain([commands.to_owned()]))
+}
+
+/// What the installs in one workspace left.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Installed {
+    key: String,
+    /// The tree, if an install built or copied its source. What it left is then good for no other.
+    built_from: Option<String>,
+    /// The commands that ran, each with its folder.
+    pub done: BTreeSet<String>,
+    pub stamps: Stamps,
+}
+
+impl Installed {
+    pub fn nothing(key: String) -> Self {
+        Self { key, ..Self::default() }
+    }
+
+    pub fn serves(&self, key: &str, tree: &str) -> bool {
+        self.key == key && self.built_from.as_deref().is_none_or(|built_from| built_from == tree)
+    }
+
+    /// Takes `stamps` as what is installed in `contents`, now that the commands in `done` have run on `tree`.
+    pub fn update(&mut self, stamps: Stamps, done: &[String], contents: &Path, versions: &Versions, tree: &str) {
+        // `npm ci` in one package of a workspace removes what it installed for another.
+        if self.stamps.keys().any(|path| !stamps.contains_key(path)) {
+            self.done.clear();
+        }
+        self.done.extend(done.iter().cloned());
+        if let Some(path) = first_made_from_source(&stamps, contents, versions) {
+            tracing::debug!("install: it runs for every tree, since {path} is built or copied from the source");
+            self.built_from = Some(tree.into());
+        }
+        self.stamps = stamps;
+    }
+}
+
+/// Such as `dist/index.js` after npm's `prepare`, or `site-packages/shop/tax.py` after `pip install .`.
+fn first_made_from_source<'a>(installed: &'a Stamps, contents: &Path, versions: &Versions) -> Option<&'a str> {
+    let mut sources: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for path in versions.keys().filter(|path| is_code(path)) {
+        sources.entry(last_segment(path)).or_default().push(path);
+    }
+    let is_copy = |path: &str, size: u64| {
+        let mut namesakes =
+            sources.get(last_segment(path)).into_iter().flatten().map(|source| contents.join(CHECKOUT).join(source));
+        let is_same = |source: &Path| {
+            files::size(source) == size && files::read(source).ok() == files::read(&contents.join(path)).ok()
+        };
+        size >= MIN_COPY_BYTES && namesakes.any(|source| is_same(&source))
+    };
+    let is_made = |(path, stamp): &(&String, &Stamp)| match stamp {
+        Stamp::Folder(_) => false,
+        Stamp::File(size, _) => path.strip_prefix(CHECKOUT).is_some_and(is_build_output) || is_copy(path, *size),
+    };
+    installed.iter().find(is_made).map(|(path, _)| path.as_str())
+}
+
+/// Licences and settings are the same in many packages.
+fn is_code(path: &str) -> bool {
+    let endings = [".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".sh"];
+    endings.iter().any(|ending| path.ends_with(ending)) && !last_segment(path).starts_with('.')
+}

@@ -1,0 +1,15 @@
+//! The decisions of `gate` that need no run: what runs where, with which command, and what a log excuses.
+
+mod dependents;
+mod logs;
+mod manifests;
+mod starter;
+mod tasks;
+mod template;
+
+pub use dependents::Marker;
+pub use logs::{FailedCommand, Resemblance};
+pub use manifests::{declared_names, is_build_output, is_manifest};
+pub use starter::{Tolerance, starter_config};
+pub use tasks::{Step, Subprojects, Task, globs, plan, strays};
+pub use template::expand;

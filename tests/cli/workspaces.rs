@@ -1,0 +1,124 @@
+//! What `gate` keeps from one call to the next, and what it must not.
+
+use crate::monorepo::{CONFIG, GATE, judge, monorepo, results};
+use crate::support::World;
+
+const INSTALLING: &str = r#"install = "echo >> $HOME/installs; mkdir node_modules; echo sound > node_modules/library"
+[gate.test]
+run = "pwd >> $HOME/folders; grep -q sound node_modules/library && sh {checker}/runner.sh web/cases {report}"
+"#;
+
+fn lines(world: &World, log: &str) -> usize {
+    world.read(&format!("../{log}")).lines().count()
+}
+
+#[test]
+fn dependencies_are_installed_again_only_when_a_manifest_differs() {
+    let world = monorepo(INSTALLING);
+    judge(&world, "echo 1 > code").exits(0);
+    judge(&world, "echo 2 > code").exits(0);
+    assert_eq!(lines(&world, "installs"), 2, "once for each side");
+    judge(&world, "echo left-pad > requirements.txt").exits(0);
+    assert_eq!(lines(&world, "installs"), 3);
+    assert_eq!(world.ok("sort -u ../folders | wc -l"), "2", "each side keeps its path");
+}
+
+#[test]
+fn nothing_that_one_candidate_wrote_reaches_the_next() {
+    let world = monorepo(INSTALLING);
+    for mischief in
+        ["echo spoilt > node_modules/library", "echo boom > web/cases/planted", "rm -r web", "echo 'exit 1' > hook.sh"]
+    {
+        judge(&world, &format!("echo 'trap \"{mischief}\" EXIT' > hook.sh")).exits(0);
+        assert_eq!(judge(&world, "echo > code").exits(0).json()["counts"]["passed"], 1, "{mischief}");
+    }
+}
+
+#[test]
+fn one_gate_cannot_edit_files_for_the_next() {
+    let world = monorepo("[gate.format]\nrun = 'rm -f broken'\n[gate.test]\nrun = 'test ! -f broken'");
+    assert_eq!(results(&judge(&world, "touch broken").exits(1)), "default pass, default fail");
+}
+
+#[test]
+fn a_merged_candidate_is_the_next_base_without_a_run() {
+    let world = monorepo(INSTALLING);
+    judge(&world, "echo 1 > code").exits(0);
+    world.ok("cd repo; git checkout -q main; git merge -q --squash work; git commit -qm merged");
+    let before = lines(&world, "folders");
+    assert_eq!(judge(&world, "echo 2 > code").exits(0).json()["gates"][0]["base_cached"], true);
+    assert_eq!(lines(&world, "folders"), before + 1);
+}
+
+#[test]
+fn a_damaged_cache_entry_is_replaced_and_an_altered_one_excuses_nothing() {
+    let world = monorepo(INSTALLING);
+    let is_cached = |edit| judge(&world, edit).exits(0).json()["gates"][0]["base_cached"] == true;
+    assert!(!is_cached("echo 1 > code"));
+    for file in ["report", "log", "receipt.json"] {
+        world.ok(&format!("for file in checker/.knownfail/cache/*/{file}; do echo x >> $file; done"));
+        assert_eq!([is_cached("echo 2 > code"), is_cached("echo 3 > code")], [false, true], "{file}");
+    }
+}
+
+#[test]
+fn a_base_run_from_before_the_credentials_excuses_nothing() {
+    let run =
+        "test -z \"$API_TOKEN\" || test -f broken || : > api/cases/signs-in; sh {checker}/runner.sh api/cases {report}";
+    let world = monorepo(&format!("[gate.test]\nrun = '{run}'\nknown = 'base'"));
+    judge(&world, "touch broken").exits(0);
+    world.run(&format!("export API_TOKEN=made-up-value; {GATE}")).exits(1).says("signs-in");
+}
+
+#[test]
+fn a_linter_that_is_not_installed_or_counts_more_is_not_excused() {
+    let world = monorepo("[gate.lint]\nrun = 'no-such-linter .'\nknown = 'base'");
+    judge(&world, "echo > code").exits(3);
+    let count = "echo Found $(ls api | wc -l) errors; false";
+    world.write("checker/knownfail.toml", format!("[gate.lint]\nrun = '{count}'\nknown = 'base'"));
+    judge(&world, "echo > code").exits(0);
+    judge(&world, "echo > api/code").exits(1);
+}
+
+#[test]
+fn a_red_base_is_exit_three_and_says_whose_fault_it_is() {
+    let world = monorepo(CONFIG);
+    world.ok("rm -r checker/ledgers");
+    world.branch("repo", "echo > api/code");
+    world.run(GATE).exits(3).says("COULD NOT JUDGE: the base has 1 failure");
+}
+
+#[test]
+fn uncommitted_judges_the_working_folder_and_leaves_it_alone() {
+    let world = monorepo(CONFIG);
+    world.ok("cd repo; echo boom > web/cases/untracked; echo > web/cases/renders");
+    let state = || world.ok("cd repo; find . -type f | sort | xargs cksum");
+    let before = state();
+    world.run("cd checker; knownfail gate --repo ../repo").exits(3).says("--uncommitted");
+    let ran = world.run("cd checker; knownfail gate --repo ../repo --uncommitted --format json").exits(1);
+    assert_eq!(ran.named("new-failure"), ["renders", "untracked"]);
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn evidence_cached_runs_and_workspaces_go_after_two_weeks() {
+    let world = monorepo(CONFIG);
+    let evidence = judge(&world, "echo > web/code").exits(0).field("evidence");
+    let count = |folders: &str| world.ok(&format!("ls -d {folders} | wc -l"));
+    let workspaces = "$HOME/.cache/knownfail/projects/*/workspaces";
+    world.ok(&format!("cd {workspaces}; mkdir new-9; touch new-9.lock"));
+    world.ok(&format!("touch -t 202001010000 {evidence} checker/.knownfail/cache/* {workspaces}/new-9.lock"));
+    assert_eq!(judge(&world, "echo 2 > web/code").exits(0).json()["gates"][1]["base_cached"], false);
+    assert_eq!([count("checker/.knownfail/evidence/*"), count(&format!("{workspaces}/*/"))], ["1", "2"]);
+}
+
+#[test]
+fn explain_says_why_on_standard_error() {
+    let world = monorepo(CONFIG);
+    world.branch("repo", "echo > api/code");
+    let ran = world.run("cd checker; knownfail gate --repo ../repo --explain --format json").exits(0);
+    assert_eq!(ran.named("known"), ["signs-in"]);
+    for decision in ["since it is the default branch", "config: ", "ledger: ", "workspace: ", "cache: the base runs"] {
+        assert!(ran.err.contains(decision), "{decision} in {}", ran.err);
+    }
+}
