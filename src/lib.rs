@@ -42,6 +42,7 @@ mod protect;
 mod render;
 pub mod report;
 mod reruns;
+mod runners;
 mod score;
 mod stats;
 mod system;

@@ -27,15 +27,6 @@ pub(crate) fn both<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl Fn
     })
 }
 
-/// As [`both`] for a large job. A small one runs on this thread, `first` first.
-pub(crate) fn both_if<A: Send, B>(
-    is_large: bool,
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B,
-) -> (A, B) {
-    if is_large { both(first, second) } else { (first(), second()) }
-}
-
 fn finish<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -15,7 +15,7 @@ pub fn seeded(cases: u32) -> Config {
 pub fn try_read(reports: &[&str], kind: Option<ReportKind>, rooting: &Rooting<'_>) -> crate::Result<Run> {
     let mut draft = Draft::new(kind);
     for report in reports {
-        crate::formats::report::read("report", report.as_bytes(), &mut draft)?;
+        crate::report::read("report", report.as_bytes(), &mut draft)?;
     }
     draft.finish(rooting)
 }

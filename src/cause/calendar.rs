@@ -1,4 +1,6 @@
 //! The words of a date, which change with the clock though they hold no digit.
+//!
+//! Every version of the rules uses this file, so what it accepts is frozen.
 
 use std::sync::LazyLock;
 

@@ -1,8 +1,10 @@
 //! The values of secret environment variables, which are removed wherever they appear.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
 
-use super::secret::SECRET;
+use super::masking::SECRET;
 
 /// A shorter value is too likely to be a part of ordinary text.
 const MIN_VALUE_CHARS: usize = 8;
@@ -30,20 +32,30 @@ pub fn is_secret_variable(name: &str) -> bool {
 }
 
 /// Values to remove, the longest first, so that one which holds another goes whole.
-#[derive(Clone, Debug, Default)]
-pub struct Secrets(Vec<String>);
+#[derive(Clone, Default)]
+pub struct Secrets(Arc<[String]>);
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Secrets(..)")
+    }
+}
 
 impl Secrets {
     pub fn among(variables: impl Iterator<Item = (String, String)>) -> Self {
         let secret = variables.filter(|(name, value)| is_secret_variable(name) && is_worth_hiding(value));
         let mut values: Vec<String> = secret.map(|(_, value)| value).collect();
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));
-        Self(values)
+        Self(values.into())
+    }
+
+    pub fn appear_in(&self, text: &str) -> bool {
+        self.0.iter().any(|value| memchr::memmem::find(text.as_bytes(), value.as_bytes()).is_some())
     }
 
     pub fn remove_from<'a>(&self, text: &'a str) -> Cow<'a, str> {
         let mut text = Cow::Borrowed(text);
-        for value in &self.0 {
+        for value in self.0.iter() {
             if text.contains(value) {
                 text = text.replace(value, SECRET).into();
             }

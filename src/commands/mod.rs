@@ -6,3 +6,4 @@ pub mod diff;
 pub mod gate;
 pub mod hook;
 pub mod init;
+pub mod ledger;

@@ -1,11 +1,16 @@
 //! From a run and what is expected of it to a verdict.
 
+use foldhash::HashSet;
 use jiff::civil::Date;
 
-use super::findings::{Against, compare};
-use super::{Selector, soundness, upkeep};
-use crate::formats::ledger::{Ledger, Terms};
-use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Subject, Verdict};
+use super::comparison::{Against, Base, Comparison};
+use super::findings::compare;
+use super::select::Selector;
+use super::soundness::{self, UsualExit};
+use super::{carrying, consequences, upkeep, warnings};
+use crate::formats::ledger::Ledger;
+use crate::model::{Finding, FindingKind, Outcome, ReportKind, Run, Subject, Test, Verdict, Violation};
+use crate::{Problem, cause, runners};
 
 /// All that a verdict rests on.
 #[derive(Clone, Copy, Debug)]
@@ -45,84 +50,138 @@ impl<'a> Evidence<'a> {
             moved_files: &[],
         }
     }
+
+    fn base(&self) -> Base<'a> {
+        match (self.baseline, self.roster) {
+            (Some(baseline), _) => Base::Baseline(baseline),
+            (None, Some(old)) if self.ledger.is_of_base => Base::OldRun(old),
+            (None, Some(roster)) => Base::Roster(roster),
+            (None, None) => Base::None,
+        }
+    }
 }
 
 /// Did anything get worse?
 pub fn judge(evidence: &Evidence<'_>) -> Verdict {
-    let Evidence { run, ledger, roster, baseline, only, .. } = *evidence;
-    let mut problems = soundness::doubts(run, evidence.runner_exit, ledger.runner_exit);
-    // A mistyped pattern would switch the roster off.
-    let tests = || {
-        [Some(run), baseline.or(roster)].into_iter().flatten().flat_map(Run::tests).map(|test| (test.suite, test.name))
+    if !warnings::fail(evidence.run, evidence.runner_exit, evidence.ledger) {
+        return judge_failures(evidence);
+    }
+    let run = warnings::counted(evidence.run, true);
+    let baseline = evidence.baseline.map(|baseline| warnings::counted(baseline, true));
+    let roster = evidence.roster.map(|roster| warnings::counted(roster, true));
+    let (baseline, roster) = (baseline.as_deref(), roster.as_deref());
+    let ledger = match baseline.or(roster) {
+        Some(base) if evidence.ledger.is_of_base => &upkeep::tolerating_base(evidence.ledger, base),
+        _ => evidence.ledger,
     };
-    let narrowed = only
-        .filter(|_| run.kind == ReportKind::Tests)
-        .and_then(|only| only.among("test", tests).map_err(|problem| problems.push(problem)).ok());
-    let only = narrowed.as_ref().or(only);
-    let carried = baseline.map(|baseline| upkeep::carry_forward(ledger, roster, baseline));
-    let in_force = carried.as_ref().map_or(ledger, |(ledger, _)| ledger);
-    let comparison =
-        compare(run, Against { ledger: in_force, base: baseline.or(roster), is_baseline: baseline.is_some(), only });
-    let mut findings = comparison.findings;
-    if let Some((_, fixed_on_base)) = carried {
-        let blocked: foldhash::HashSet<String> =
-            findings.iter().filter(|one| one.is_blocking()).map(|one| one.subject.to_string()).collect();
-        findings.extend(fixed_on_base.into_iter().filter(|one| !blocked.contains(&one.subject.to_string())));
-    }
-    findings.extend(evidence.required.iter().filter_map(|name| unmet(run, name)));
-    // Where a report is lost, or holds nothing, an absent test proves nothing about the change.
-    if run.partial || (run.slots.is_empty() && !problems.is_empty()) {
-        findings.retain(|one| !matches!(one.kind, FindingKind::Missing | FindingKind::Unmet));
-    }
-    if !problems.is_empty() {
-        findings.retain(|one| one.kind != FindingKind::Fixed);
-    }
-    findings.extend(upkeep::expired(ledger, evidence.today));
-    findings.extend(run.notes.iter().cloned());
-    findings.sort_by_cached_key(|one| one.kind);
-    let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.subject.parts().1.is_empty();
-    let is_missing = |one: &Finding| one.kind == FindingKind::Missing;
-    Verdict {
-        counts: run.counts(),
-        warnings: run
-            .absence_hint
-            .filter(|_| findings.iter().any(is_missing) && !findings.iter().any(is_load_error))
-            .map(String::from)
-            .into_iter()
-            .collect(),
-        unguarded: if roster.is_some() && baseline.is_none() { comparison.newcomers } else { 0 },
-        root: run.root.clone(),
-        findings,
-        problems,
-        ..Verdict::default()
-    }
+    judge_failures(&Evidence { run: &run, baseline, roster, ledger, ..*evidence })
 }
 
 /// Judges `new` as if `old` had just been recorded as ledger and roster.
 pub fn diff(old: &Run, new: &Run, runner_exit: Option<i32>) -> Verdict {
-    let problems = soundness::doubts(old, None, None);
+    let problems = soundness::doubts(old, None, UsualExit::Unknown);
     if !problems.is_empty() {
         return Verdict { problems, counts: new.counts(), ..Verdict::default() };
     }
-    let ledger = Ledger::tolerating(old, &Terms::as_on_base());
-    Verdict { unguarded: 0, ..judge(&Evidence { roster: Some(old), runner_exit, ..Evidence::new(new, &ledger) }) }
+    let ledger = upkeep::tolerating_base(&Ledger::default(), old);
+    judge(&Evidence { roster: Some(old), runner_exit, ..Evidence::new(new, &ledger) })
+}
+
+fn judge_failures(evidence: &Evidence<'_>) -> Verdict {
+    let Evidence { run, ledger, .. } = *evidence;
+    let blank = Verdict { counts: run.counts(), root: run.root.clone(), ..Verdict::default() };
+    // Either of two attempts may be the one that counts, so neither shows anything.
+    if let Some(problem) = evidence.base().run().and_then(|base| soundness::repeated_report(run, base)) {
+        return Verdict { problems: vec![problem], ..blank };
+    }
+    let mut problems = soundness::doubts(run, evidence.runner_exit, UsualExit::of(ledger));
+    let narrowed = narrowed_selector(evidence).unwrap_or_else(|problem| {
+        problems.push(problem);
+        None
+    });
+    let Comparison { mut findings, newcomers, .. } = compare_in_force(evidence, narrowed.as_ref().or(evidence.only));
+    findings.extend(evidence.required.iter().filter_map(|name| unmet(run, name)));
+    // A new failure brings its own count.
+    if !findings.iter().any(|finding| finding.is_blocking() || finding.kind == FindingKind::Flaky) {
+        let allowed = evidence.baseline.map(|base| base.remarks.unlisted_failures).or(ledger.unlisted_failures);
+        findings.extend(soundness::unlisted_failures(run, allowed));
+    }
+    if !problems.is_empty() {
+        drop_unproven(&mut findings, run);
+    }
+    let warnings = absence_hint(&findings, run).into_iter().map(String::from).collect();
+    consequences::fold(&mut findings, run);
+    findings.extend(upkeep::expired(ledger, evidence.today));
+    findings.extend(run.remarks.warnings.iter().chain(&run.remarks.notes).map(Violation::note));
+    findings.sort_by_cached_key(|finding| finding.kind);
+    let unguarded = if matches!(evidence.base(), Base::Roster(_)) { newcomers } else { 0 };
+    Verdict { findings, problems, warnings, unguarded, ..blank }
+}
+
+/// A mistyped pattern would switch the roster off, so each must match a test.
+fn narrowed_selector(evidence: &Evidence<'_>) -> Result<Option<Selector>, Problem> {
+    match evidence.only {
+        Some(only) if evidence.run.kind == ReportKind::Tests => {
+            let tests = std::iter::once(evidence.run).chain(evidence.base().run()).flat_map(Run::tests);
+            only.among("test", tests.map(|test| (test.suite, test.name))).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// With a baseline, the ledger in force is the one that a prune on the merge base would leave.
+fn compare_in_force(evidence: &Evidence<'_>, only: Option<&Selector>) -> Comparison {
+    let against = Against { ledger: evidence.ledger, base: evidence.base(), only, moved_files: evidence.moved_files };
+    let Some(baseline) = evidence.baseline else { return compare(evidence.run, against) };
+    let on_base = compare(baseline, Against::stored(evidence.ledger, evidence.roster));
+    let carried = carrying::follow(evidence.ledger, baseline, &on_base.fates, carrying::Missing::Keep);
+    let mut comparison =
+        compare(evidence.run, Against { ledger: &evidence.ledger.with_entries(carried.kept), ..against });
+    let blocking = comparison.findings.iter().filter(|finding| finding.is_blocking());
+    let blocked: HashSet<Subject> = blocking.map(|finding| finding.subject.clone()).collect();
+    let stays_fixed = |finding: &Finding| finding.kind == FindingKind::Fixed && !blocked.contains(&finding.subject);
+    comparison.findings.extend(on_base.findings.into_iter().filter(stays_fixed));
+    comparison
+}
+
+/// Nothing is fixed on unsound evidence. Where a report is lost or empty, nothing is missing either.
+fn drop_unproven(findings: &mut Vec<Finding>, run: &Run) {
+    let lacks_tests = run.partial || run.slots.is_empty();
+    findings.retain(|finding| match finding.kind {
+        FindingKind::Fixed => false,
+        FindingKind::Missing | FindingKind::Unmet => !lacks_tests,
+        _ => true,
+    });
+}
+
+/// What the runner's file says of absent tests, unless the report shows why they are.
+fn absence_hint(findings: &[Finding], run: &Run) -> Option<&'static str> {
+    let is_load_error = |one: &Finding| one.kind == FindingKind::NewFailure && one.subject.parts().1.is_empty();
+    if findings.iter().any(is_load_error) || !findings.iter().any(|one| one.kind == FindingKind::Missing) {
+        return None;
+    }
+    run.remarks.runners.iter().find_map(|name| runners::named(name)?.absence_hint())
 }
 
 fn unmet(run: &Run, required: &str) -> Option<Finding> {
     // Either part may hold the separator.
     let mut readings = required.match_indices(" > ").map(|(at, _)| (&required[..at], &required[at + 3..]));
-    let outcomes = |suite: &str, name: &str| -> Vec<Outcome> {
-        let namesakes = run.tests_from(suite, name).map(|index| run.test(index)).take_while(|test| test.name == name);
-        namesakes.map(|test| test.outcome).collect()
-    };
     let first = readings.clone().next().unwrap_or((required, ""));
-    let (suite, name) = readings.find(|(suite, name)| !outcomes(suite, name).is_empty()).unwrap_or(first);
-    let outcomes = outcomes(suite, name);
-    let observed = match outcomes.iter().find(|outcome| !outcome.passed()) {
-        None if outcomes.is_empty() => "not in the report",
+    let (suite, name) = readings.find(|(suite, name)| !required_tests(run, suite, name).is_empty()).unwrap_or(first);
+    let tests = required_tests(run, suite, name);
+    let observed = match tests.iter().map(|test| test.outcome).find(|outcome| !outcome.passed()) {
+        None if tests.is_empty() => "not in the report",
         None => return None,
         Some(Outcome::Skipped) => "skipped",
         Some(_) => "failed",
     };
-    Some(Finding::new(FindingKind::Unmet, Subject::test(suite, name), observed, "passes, since it is required"))
+    let subject = Subject::test(suite, &cause::redact_name(name));
+    Some(Finding::new(FindingKind::Unmet, subject, observed, "passes, since it is required"))
+}
+
+/// A list has no white space around its names, and a run has no secrets in them.
+fn required_tests<'a>(run: &'a Run, suite: &str, name: &str) -> Vec<Test<'a>> {
+    let name = cause::redact_name(name.trim());
+    let padded = run.tests_from(suite, &name).chain(run.tests_from(suite, " "));
+    padded.map(|index| run.test(index)).filter(|test| test.name.trim() == name).collect()
 }

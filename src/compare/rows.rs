@@ -5,7 +5,7 @@
 
 use foldhash::HashSet;
 
-use super::expected::Expected;
+use super::expected::Expectation;
 use crate::model::Run;
 
 /// The name of a row without its parameters.
@@ -29,41 +29,46 @@ fn stem(name: &str) -> Option<&str> {
     Some(&name[..start])
 }
 
-/// The places of the rows that open with `stem`, by number, if they count up from 0 or 1.
-fn table<'a>(stem: &str, len: usize, name: impl Fn(usize) -> &'a str, first: usize) -> Option<Vec<usize>> {
-    let number =
-        |place: usize| name(place)[stem.len()..].split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
-    let members = (first..len).take_while(|&place| name(place).starts_with(stem));
-    let mut rows: Vec<(usize, usize)> = members.filter_map(|place| Some((number(place)?, place))).collect();
+/// How many rows a function has.
+pub(super) fn count(run: &Run, suite: &str, of: &str) -> usize {
+    run.tests_from(suite, of).filter(|&index| function(run.test(index).name) == Some(of)).count()
+}
+
+/// The places among the sorted `names` of the rows that open with `stem`, by number, if they count up from 0 or 1.
+fn table(stem: &str, names: &[&str]) -> Option<Vec<usize>> {
+    let number = |name: &str| name[stem.len()..].split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok();
+    let first = names.partition_point(|name| *name < stem);
+    let members = (first..names.len()).take_while(|&place| names[place].starts_with(stem));
+    let mut rows: Vec<(usize, usize)> = members.filter_map(|place| Some((number(names[place])?, place))).collect();
     rows.sort_unstable();
-    let start = rows.first().map(|row| row.0).filter(|start| *start <= 1)?;
-    rows.iter().zip(start..).all(|(row, count)| row.0 == count).then(|| rows.into_iter().map(|row| row.1).collect())
+    let (numbers, places): (Vec<usize>, Vec<usize>) = rows.into_iter().unzip();
+    let start = *numbers.first()?;
+    (start <= 1 && numbers.into_iter().eq(start..start + places.len())).then_some(places)
 }
 
 /// Where a numbered table grew and an unexpected row fails, links the old rows with the new ones
 /// in order, if each can keep its outcome and cause.
-pub(super) fn follow_shifts(run: &Run, expected: &[Expected<'_>], ran: &[usize], partners: &mut [Option<usize>]) {
+pub(super) fn follow_shifts(run: &Run, expected: &[Expectation<'_>], ran: &[usize], partners: &mut [Option<usize>]) {
     if partners.iter().all(Option::is_some) {
         return;
     }
+    let old_names: Vec<&str> = expected.iter().map(|one| one.test.name).collect();
+    let new_names: Vec<&str> = ran.iter().map(|&index| run.test(index).name).collect();
     let mut tried = HashSet::default();
-    for place in (0..ran.len()).filter(|&place| run.slots[ran[place]].outcome.failed()) {
-        let now = run.test(ran[place]);
-        if partners[place].is_some_and(|partner| expected[partner].could_be(&now)) {
+    for place in (0..ran.len()).filter(|&place| run.outcome(ran[place]).failed()) {
+        let could_be = |was: usize, row: usize| expected[was].could_be(&run.test(ran[row]));
+        if partners[place].is_some_and(|partner| could_be(partner, place)) {
             continue;
         }
-        let Some(stem) = stem(now.name).filter(|stem| tried.insert(*stem)) else { continue };
-        let first = expected.partition_point(|one| one.test.name < stem);
-        let Some(before) = table(stem, expected.len(), |place| expected[place].test.name, first) else { continue };
-        let first = ran.partition_point(|&index| run.test(index).name < stem);
-        let Some(after) = table(stem, ran.len(), |place| run.test(ran[place]).name, first) else { continue };
-        let mut left = before.iter().peekable();
-        let shifted: Vec<Option<usize>> = after
-            .iter()
-            .map(|&row| left.next_if(|&&was| expected[was].could_be(&run.test(ran[row]))).copied())
-            .collect();
+        let Some(stem) = stem(new_names[place]).filter(|stem| tried.insert(*stem)) else { continue };
+        let (Some(before), Some(after)) = (table(stem, &old_names), table(stem, &new_names)) else { continue };
+        let mut left = before.iter().copied().peekable();
+        let shifted: Vec<Option<usize>> = after.iter().map(|&row| left.next_if(|&was| could_be(was, row))).collect();
         if after.len() > before.len() && left.peek().is_none() {
-            after.iter().zip(shifted).for_each(|(&row, partner)| partners[row] = partner);
+            tracing::debug!("The rows of {stem} are taken to have shifted: the table grew, and each keeps its outcome");
+            for (row, partner) in after.into_iter().zip(shifted) {
+                partners[row] = partner;
+            }
         }
     }
 }

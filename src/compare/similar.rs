@@ -3,9 +3,12 @@
 //! Small lists are compared in full. In large ones, each title is compared with the few that share
 //! most of its rarest fragments, and those left over go round again.
 
+use std::cmp::Reverse;
 use std::hash::BuildHasher;
+use std::mem::take;
 
 use foldhash::HashMap;
+use foldhash::fast::FixedState;
 use rapidfuzz::fuzz::RatioBatchComparator;
 
 /// Twice the longest common subsequence of characters, over the sum of both lengths.
@@ -16,56 +19,81 @@ const MAX_FULL_COMPARISONS: usize = 40_000;
 const SHORTLIST: usize = 16;
 const MAX_INDEX_VISITS: usize = 1500;
 const MAX_ROUNDS: usize = 6;
+/// Of a longer title, only a sample of the fragments is indexed.
+const MAX_FULLY_INDEXED_BYTES: usize = 256;
+const SAMPLE_ONE_IN: u64 = 24;
+
+/// Two titles that are close enough, by their places.
+struct Closeness {
+    ratio: f64,
+    old: usize,
+    new: usize,
+}
 
 /// Pairs of places in `old` and `new`, each place at most once, that `allowed` accepts.
 pub(super) fn pairs(old: &[&str], new: &[&str], allowed: impl Fn(usize, usize) -> bool) -> Vec<(usize, usize)> {
-    if old.is_empty() || new.is_empty() {
-        return Vec::new();
-    }
-    let new_chars: Vec<Vec<char>> = new.iter().map(|title| title.chars().take(MAX_CHARS).collect()).collect();
-    let (mut old_free, mut new_free, mut pairs) = (vec![true; old.len()], vec![true; new.len()], Vec::new());
+    let mut is_old_free = vec![true; old.len()];
+    let mut is_new_free = vec![true; new.len()];
+    let mut pairs = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let free = |flags: &[bool]| (0..flags.len()).filter(|&place| flags[place]).collect::<Vec<_>>();
-        let (olds, news) = (free(&old_free), free(&new_free));
-        let mut index = (olds.len() * news.len() > MAX_FULL_COMPARISONS).then(|| Index::new(new, &news));
-        let mut close = Vec::new();
-        for &was in &olds {
-            let comparator = RatioBatchComparator::new(old[was].chars().take(MAX_CHARS));
-            let shortlist = index.as_mut().map(|index| index.shortlist(old[was]));
-            for &now in shortlist.as_ref().unwrap_or(&news) {
-                let ratio = comparator.similarity(new_chars[now].iter().copied());
-                let (a, b) = (old[was].len(), new[now].len());
-                let lengths_allow = a.min(b) < MAX_CHARS || 2.0 * a.min(b) as f64 >= MIN_RATIO * (a + b) as f64;
-                if ratio >= MIN_RATIO - 1e-9 && lengths_allow {
-                    close.push((ratio, was, now));
-                }
+        let (olds, news) = (free(&is_old_free), free(&is_new_free));
+        let is_large = olds.len() * news.len() > MAX_FULL_COMPARISONS;
+        let mut close: Vec<Closeness> = if is_large {
+            let mut index = Index::new(new, &news);
+            olds.iter().flat_map(|&place| close_to(old, place, new, &index.shortlist(old[place]))).collect()
+        } else {
+            olds.iter().flat_map(|&place| close_to(old, place, new, &news)).collect()
+        };
+        close.sort_by(|a, b| b.ratio.total_cmp(&a.ratio));
+        let paired_before = pairs.len();
+        for Closeness { old, new, .. } in close {
+            if is_old_free[old] && is_new_free[new] && allowed(old, new) {
+                is_old_free[old] = false;
+                is_new_free[new] = false;
+                pairs.push((old, new));
             }
         }
-        close.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let before = pairs.len();
-        for (_, was, now) in close {
-            if old_free[was] && new_free[now] && allowed(was, now) {
-                (old_free[was], new_free[now]) = (false, false);
-                pairs.push((was, now));
-            }
-        }
-        if index.is_none() || pairs.len() == before {
+        if !is_large || pairs.len() == paired_before {
             break;
         }
     }
     pairs
 }
 
+/// Those of the new titles at `candidates` that are close to the old one at `place`.
+fn close_to(old: &[&str], place: usize, new: &[&str], candidates: &[usize]) -> Vec<Closeness> {
+    if candidates.is_empty() {
+        return Vec::new();
+    }
+    let comparator = RatioBatchComparator::new(old[place].chars().take(MAX_CHARS));
+    let comparable = candidates.iter().filter(|&&candidate| have_like_lengths(old[place], new[candidate]));
+    let measured = comparable.map(|&candidate| {
+        let chars: Vec<char> = new[candidate].chars().take(MAX_CHARS).collect();
+        Closeness { ratio: comparator.similarity(chars), old: place, new: candidate }
+    });
+    measured.filter(|closeness| closeness.ratio >= MIN_RATIO - 1e-9).collect()
+}
+
+fn have_like_lengths(one: &str, other: &str) -> bool {
+    let shorter = one.len().min(other.len());
+    shorter < MAX_CHARS || 2.0 * shorter as f64 >= MIN_RATIO * (one.len() + other.len()) as f64
+}
+
 /// The titles in which each fragment occurs.
 struct Index {
     holders: HashMap<u64, Vec<u32>>,
+    /// For each title, the weight of the fragments that it shares with the one being looked up.
     shared: Vec<u32>,
 }
 
 /// Short fragments find short titles; long ones tell apart titles made of the same few words.
 fn fragments(title: &str) -> impl Iterator<Item = u64> {
     let bytes = &title.as_bytes()[..title.len().min(MAX_CHARS)];
-    bytes.windows(3).chain(bytes.windows(10)).map(|bytes| foldhash::fast::FixedState::default().hash_one(bytes))
+    let is_sampled = bytes.len() > MAX_FULLY_INDEXED_BYTES;
+    let short = if is_sampled { &[][..] } else { bytes };
+    let hashes = short.windows(3).chain(bytes.windows(10)).map(|bytes| FixedState::default().hash_one(bytes));
+    hashes.filter(move |hash| !is_sampled || hash % SAMPLE_ONE_IN == 0)
 }
 
 impl Index {
@@ -74,7 +102,9 @@ impl Index {
         for &place in places {
             for fragment in fragments(titles[place]) {
                 let list = holders.entry(fragment).or_default();
-                list.extend((list.last() != Some(&(place as u32))).then_some(place as u32));
+                if list.last() != Some(&(place as u32)) {
+                    list.push(place as u32);
+                }
             }
         }
         Self { holders, shared: vec![0; titles.len()] }
@@ -83,23 +113,26 @@ impl Index {
     fn shortlist(&mut self, title: &str) -> Vec<usize> {
         let mut lists: Vec<&Vec<u32>> = fragments(title).filter_map(|fragment| self.holders.get(&fragment)).collect();
         lists.sort_by_key(|list| list.len());
-        let (mut seen, mut visits) = (Vec::new(), 0);
-        for list in lists {
-            // A rare fragment says more than a common one.
-            let weight = (MAX_INDEX_VISITS / list.len()).max(1).ilog2() + 1;
-            for &place in list.iter().take(MAX_INDEX_VISITS - visits) {
-                seen.extend((self.shared[place as usize] == 0).then_some(place as usize));
-                self.shared[place as usize] += weight;
-                visits += 1;
+        // A rare fragment says more than a common one.
+        let weight = |list: &Vec<u32>| (MAX_INDEX_VISITS / list.len()).max(1).ilog2() + 1;
+        let visits = lists.into_iter().flat_map(|list| list.iter().map(move |&place| (place as usize, weight(list))));
+        let mut seen = Vec::new();
+        for (place, weight) in visits.take(MAX_INDEX_VISITS) {
+            if self.shared[place] == 0 {
+                seen.push(place);
             }
+            self.shared[place] += weight;
         }
         let mut ranked: Vec<_> =
-            seen.into_iter().map(|place| (!std::mem::take(&mut self.shared[place]), place)).collect();
+            seen.into_iter().map(|place| (Reverse(take(&mut self.shared[place])), place)).collect();
         if ranked.len() > SHORTLIST {
             ranked.select_nth_unstable(SHORTLIST);
             ranked.truncate(SHORTLIST);
         }
         ranked.sort_unstable();
-        ranked.into_iter().map(|(_, place)| place).collect()
+        // Long titles are costly to compare, and chance fragments are no reason to.
+        let best = ranked.first().map_or(0, |(Reverse(weight), _)| *weight);
+        let needed = if title.len() > MAX_FULLY_INDEXED_BYTES { best / 2 } else { 0 };
+        ranked.into_iter().filter(|(Reverse(weight), _)| *weight >= needed).map(|(_, place)| place).collect()
     }
 }

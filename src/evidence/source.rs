@@ -4,13 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Draft, ReportKind, Rooting, Run};
-use crate::problem::IoContext;
 use crate::system::files;
+use crate::system::git::head;
 use crate::system::ledger_files::LedgerFiles;
-use crate::system::process;
-use crate::system::report_files::Reports;
+use crate::system::process::{self, RunnerEnd};
+use crate::system::report_files::{self, Contents, OutputFile, Reports};
 use crate::text::shell_word;
-use crate::{Problem, Result};
+use crate::{Problem, Result, runners};
 
 /// Where a run's reports are, and what produces them.
 #[derive(Clone, Debug, Default)]
@@ -33,9 +33,11 @@ pub struct Source {
 
 /// Reports that are read, and not yet lined up with a ledger.
 #[derive(Debug)]
-pub struct Gathered {
+pub struct ReportSet {
     draft: Draft,
+    files: Vec<PathBuf>,
     is_base: bool,
+    /// The project root, if the user gave it.
     pub root: Option<String>,
     /// The runner's exit code.
     pub runner_exit: Option<i32>,
@@ -44,50 +46,69 @@ pub struct Gathered {
 }
 
 impl Source {
-    /// Runs the command, if there is one, and reads the reports. `usual` is the ledger's kind of report.
+    /// Runs the command, if there is one, and reads the reports.
+    ///
+    /// `usual` is the kind of report of the ledger that will judge them. They must then be of the present commit.
     ///
     /// # Errors
     /// When the command cannot start, or there is nothing to read.
-    pub fn gather(&self, usual: Option<ReportKind>) -> Result<Gathered> {
-        if let Some((given, usual)) = self.kind.zip(usual).filter(|(given, usual)| given != usual) {
-            let cause = format!("--report is {given:?}, but the ledger is for {usual:?}").to_lowercase();
-            return Err(Problem::new(cause, "Keep one ledger for each kind of report, and name it with --ledger."));
-        }
-        let mut reports = Reports { kind: self.kind.or(usual), ..Reports::new(&self.reports) };
-        let (mut runner_exit, mut _output) = (self.runner_exit, None);
-        if !self.command.is_empty() {
-            if reports.arguments.is_empty() {
-                reports.arguments.push("-".into());
-            }
-            let mut capture = None;
-            if reports.arguments.iter().any(|report| report == "-") {
-                let (_, path) = tempfile::NamedTempFile::new()
-                    .or_cannot("create a file in it", &std::env::temp_dir())?
-                    .into_parts();
-                (capture, reports.input, _output) = (Some(path.to_path_buf()), Some(path.to_path_buf()), Some(path));
-            }
-            reports.note_existing()?;
-            runner_exit = Some(process::run_watched(&self.command, capture.as_deref(), &self.variables)?.exit);
-        }
-        let (mut draft, warnings) = reports.read();
-        // An empty list is also what a linter leaves when it crashes.
-        if reports.kind == Some(ReportKind::Lines)
-            && runner_exit.is_none()
-            && draft.len() == 0
-            && !draft.partial
+    pub fn gather(&self, usual: Option<ReportKind>) -> Result<ReportSet> {
+        let mut set = self.gather_of_any_age(usual)?;
+        if usual.is_some()
             && !self.is_base
+            && let Some(report) = head::older_than_head(&set.files)
         {
+            let cause = "this report is over an hour older than the commit that is checked out, so it is not its run";
+            let remedy = "Run the tests again, or let knownfail run them: `knownfail check REPORT -- COMMAND`.";
+            set.draft.lose(Problem::new(cause, remedy).at(report.display()));
+        }
+        Ok(set)
+    }
+
+    /// As [`Source::gather`], for a run that need not be of the present commit.
+    pub fn gather_of_any_age(&self, usual: Option<ReportKind>) -> Result<ReportSet> {
+        let reports = Reports { kind: self.kind_given(usual)?, ..Reports::new(&self.reports) };
+        let (mut contents, runner_exit) = if self.command.is_empty() {
+            (reports.read(), self.runner_exit)
+        } else {
+            let (contents, exit) = self.run_and_read(reports)?;
+            (contents, Some(exit))
+        };
+        if runner_exit.is_none() && !self.is_base && is_empty_list(&contents.draft) {
             let cause = "the list is empty, which is also what a command that crashed leaves";
             let problem = Problem::new(cause, "Run the command after `--`, or give its exit code with --runner-exit.");
-            draft.lose(problem.at(reports.arguments.first().map_or(Path::new("-"), PathBuf::as_path).display()));
+            contents.draft.lose(problem.at(self.reports.first().map_or(Path::new("-"), PathBuf::as_path).display()));
         }
-        Ok(Gathered {
-            draft,
-            is_base: self.is_base,
-            root: self.root.as_deref().map(files::as_root),
-            runner_exit,
-            warnings,
-        })
+        let Contents { draft, files, warnings } = contents;
+        let root = self.root.as_deref().map(files::as_root);
+        Ok(ReportSet { draft, files, is_base: self.is_base, root, runner_exit, warnings })
+    }
+
+    fn kind_given(&self, usual: Option<ReportKind>) -> Result<Option<ReportKind>> {
+        match (self.kind, usual) {
+            (Some(given), Some(usual)) if given != usual => {
+                let cause = format!("--report is {given:?}, but the ledger is for {usual:?}").to_lowercase();
+                Err(Problem::new(cause, "Keep one ledger for each kind of report, and name it with --ledger."))
+            }
+            (given, usual) => Ok(given.or(usual)),
+        }
+    }
+
+    /// What the command wrote, and its exit code.
+    fn run_and_read(&self, mut reports: Reports) -> Result<(Contents, i32)> {
+        if reports.arguments.is_empty() {
+            reports.arguments.push("-".into());
+        }
+        let reads_output = reports.arguments.iter().any(|report| report == "-");
+        let output = if reads_output { Some(OutputFile::create()?) } else { None };
+        reports.input = output.as_ref().map(|file| file.path().into());
+        reports.note_existing()?;
+        let RunnerEnd { exit, last_output } =
+            process::run_watched(&self.command, reports.input.as_deref(), &self.variables)?;
+        let mut contents = reports.read();
+        // Whatever a runner that succeeded printed, it was no failure.
+        hear(if exit == 0 { "" } else { &last_output }, &mut contents.draft);
+        Ok((contents, exit))
     }
 
     /// The command that prunes `files` by these reports.
@@ -96,15 +117,29 @@ impl Source {
         let reports: Vec<String> = self.reports.iter().filter(|report| *report != "-").map(word).collect();
         let root = self.root.as_ref().map(|root| format!(" --root {}", word(root))).unwrap_or_default();
         let command: Vec<String> = self.command.iter().map(|word| shell_word(&word.to_string_lossy())).collect();
-        match (reports.is_empty(), command.is_empty()) {
-            (false, _) => format!("knownfail ledger prune {}{}{root}", reports.join(" "), files.flag()),
-            (true, false) => format!("knownfail ledger prune{}{root} -- {}", files.flag(), command.join(" ")),
-            (true, true) => format!("knownfail ledger prune -{}{root}", files.flag()),
+        let ledger = files.flag();
+        if !reports.is_empty() {
+            format!("knownfail ledger prune {}{ledger}{root}", reports.join(" "))
+        } else if !command.is_empty() {
+            format!("knownfail ledger prune{ledger}{root} -- {}", command.join(" "))
+        } else {
+            format!("knownfail ledger prune -{ledger}{root}")
         }
     }
 }
 
-impl Gathered {
+fn is_empty_list(draft: &Draft) -> bool {
+    draft.kind == Some(ReportKind::Lines) && draft.len() == 0 && !draft.partial
+}
+
+/// Without a report that holds tests there is nothing to judge, and the runner's last words do not make one.
+fn hear(output: &str, draft: &mut Draft) {
+    if draft.kind == Some(ReportKind::Tests) && draft.len() > 0 {
+        runners::hear(output, draft);
+    }
+}
+
+impl ReportSet {
     /// The run, with its paths lined up with the `known` suites.
     ///
     /// # Errors
@@ -130,18 +165,19 @@ impl Gathered {
     }
 }
 
-/// The variables that make runners write all that they know. jest-junit otherwise drops a suite that cannot load.
+/// The variables that make runners write all that they know.
 pub fn runner_variables() -> process::Variables {
-    process::Variables {
-        set: vec![("JEST_JUNIT_REPORT_TEST_SUITE_ERRORS".into(), "true".into())],
-        withheld: Vec::new(),
-    }
+    let set = runners::variables().map(|(name, value)| (name.into(), value.into())).collect();
+    process::Variables { set, ..process::Variables::default() }
 }
 
 /// Reads the `report` (a file or folder) that a command left, with its output in `log`, after it ran in `root`.
-pub fn read_kept(report: &Path, _log: &Path, root: &str, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
+pub fn read_kept(report: &Path, log: &Path, root: &str, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
     // A linter names so few files that lining them up could take one for its namesake.
     let known = if kind == ReportKind::Tests { known } else { Vec::new() };
-    let (draft, _) = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read();
+    let mut draft = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read().draft;
+    if let Some(output) = report_files::end_of_log(log) {
+        hear(&output, &mut draft);
+    }
     draft.finish(&Rooting { given: None, current: Some(root), known })
 }

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::root::is_file;
-use super::run::{Test, full_name};
+use super::test::{Test, full_name};
 
 /// The stable code of a finding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -141,6 +141,11 @@ pub(crate) enum Detail {
     Cause(String),
     /// The old suite and name of a renamed test.
     Was(Subject),
+    /// The masked cause of a suite that did not load, and how many of its tests are absent for that reason.
+    LoadError {
+        cause: String,
+        lost_tests: usize,
+    },
 }
 
 /// Whether an approval can waive a finding.
@@ -232,8 +237,16 @@ impl Finding {
     /// The masked cause of a failure.
     pub fn cause(&self) -> Option<&str> {
         match &self.detail {
-            Detail::Cause(cause) => Some(cause),
+            Detail::Cause(cause) | Detail::LoadError { cause, .. } => Some(cause),
             Detail::None | Detail::Was(_) => None,
+        }
+    }
+
+    /// For a suite that did not load, how many of its tests could not run.
+    pub fn lost_tests(&self) -> usize {
+        match self.detail {
+            Detail::LoadError { lost_tests, .. } => lost_tests,
+            _ => 0,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! A finding as the JSON output spells it: one flat object. Scripts rely on these fields.
 
 use std::borrow::Cow;
+use std::num::NonZero;
 
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, Serializer};
@@ -40,6 +41,9 @@ struct Flat<'a> {
     /// For a failure: its masked cause, which failures of one origin share.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'a str>,
+    /// For a suite that did not load: how many of its tests could not run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lost_tests: Option<NonZero<usize>>,
     /// Whether the base shows this failure too: the kind is then `inherited`.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     on_base: bool,
@@ -66,7 +70,7 @@ impl<'a> From<&'a Finding> for Flat<'a> {
         };
         let was = match &finding.detail {
             Detail::Was(subject) => Some(subject.to_string()),
-            Detail::None | Detail::Cause(_) => None,
+            _ => None,
         };
         Self {
             kind: finding.kind,
@@ -81,6 +85,7 @@ impl<'a> From<&'a Finding> for Flat<'a> {
             file: finding.location.as_ref().map(|location| location.file.as_str()),
             line: finding.location.as_ref().and_then(|location| location.line),
             cause: finding.cause(),
+            lost_tests: NonZero::new(finding.lost_tests()),
             on_base: finding.kind == FindingKind::Inherited,
             approved: finding.standing == Standing::Approved,
             gate: finding.gate.as_ref().map(|gate| gate.id.as_str()),

@@ -1,8 +1,17 @@
 //! Turns a draft into a run: paths from the project root, tests in order, and retries folded.
 
+use std::mem::take;
+
+use super::block::Repeats;
+use super::draft::{Draft, NewTest};
+use super::packages;
+use super::repeats::{self, Folding};
+use super::report_kind::ReportKind;
 use super::root::{self, Rooting};
-use super::{Draft, Outcome, ReportKind, Run, Slot, Subject, Suite, repeats};
-use crate::{Result, parallel};
+use super::run::Run;
+use super::slot::{Slot, Suite};
+use super::test::Test;
+use crate::{Result, cause, parallel};
 
 impl Draft {
     /// Makes paths relative to the project root, sorts the tests and folds retries.
@@ -11,100 +20,173 @@ impl Draft {
     /// When the root is ambiguous, or a given root holds none of the paths.
     pub fn finish(mut self, rooting: &Rooting<'_>) -> Result<Run> {
         let kind = self.kind.unwrap_or_default();
-        let absolute = self.suites.iter().filter(|suite| root::is_absolute(suite));
-        let written: Vec<String> = absolute.cloned().map(root::normalise).collect();
-        let roots = root::choose(&written, rooting, kind)?;
-        let checkout = roots.first().map(String::as_str).or(rooting.given).or(rooting.current);
-        if let Some(checkout) = checkout.filter(|_| kind != ReportKind::Tests) {
-            self.strip_from_names(&format!("{checkout}/"));
+        let absolute = self.files().filter(|file| root::is_absolute(file));
+        let paths: Vec<String> = absolute.map(|path| root::normalise(path.into())).collect();
+        let roots = root::choose(&paths, rooting, kind)?;
+        let checkout = roots.first().map(String::as_str).or(rooting.given).or(rooting.current).unwrap_or("");
+        if kind != ReportKind::Tests && !checkout.is_empty() {
+            // A linter's message is its name, so the checkout's path must leave it.
+            let prefix = format!("{checkout}/");
+            self.rewrite_names(|name| name.replace(&prefix, ""));
         }
+        self.remove_secrets();
         Ok(self.finish_rooted(&roots))
     }
 
-    pub(crate) fn finish_rooted(mut self, roots: &[String]) -> Run {
-        let kind = self.kind.unwrap_or_default();
-        let mut run = Run { kind, root: roots.first().cloned(), partial: self.partial, ..Run::default() };
-        let files = self.failures.iter_mut().map(|failure| &mut failure.file);
-        let noted = self.notes.iter_mut().flat_map(|note| {
-            let (Subject::Test { suite: place, .. } | Subject::File { path: place, .. }) = &mut note.subject;
-            [Some(place), note.location.as_mut().map(|location| &mut location.file)]
-        });
-        for path in files.map(Option::as_mut).chain(noted).flatten() {
-            *path = root::relative(root::normalise(std::mem::take(path)), roots);
+    fn remove_secrets(&mut self) {
+        let secrets = self.secrets.clone();
+        if self.kind != Some(ReportKind::Tests) || secrets.appear_in(&self.names) {
+            self.rewrite_names(|name| secrets.remove_from(name).into_owned());
         }
-        let portable = |name| {
-            let name = root::normalise(name);
-            if kind != ReportKind::Tests || root::is_file(&name) { root::relative(name, roots) } else { name }
-        };
-        let size = self.slots.len();
-        let (mut by_suite, (suites, places)) = parallel::both_if(
-            size >= parallel::MIN_SIZE,
-            || self.slots.clone(),
-            || order_suites(std::mem::take(&mut self.suites).into_iter().map(portable).collect(), &self.slots),
-        );
-        let mut next: Vec<usize> = suites.iter().map(|suite| suite.tests.start).collect();
-        for slot in &self.slots {
-            let suite = places[slot.suite as usize];
-            by_suite[next[suite]] = Slot { suite: suite as u32, ..*slot };
-            next[suite] += 1;
+        for failure in &mut self.failures {
+            failure.secrets = secrets.clone();
         }
-        self.slots = by_suite;
-        let mut of_suites: Vec<&mut [Slot]> = self.slots.chunk_by_mut(|a, b| a.suite == b.suite).collect();
-        let sorted = parallel::map_parts(&mut of_suites, size, |part| {
-            part.iter_mut().map(|slots| repeats::sort(slots, &self.names)).collect::<Vec<_>>()
-        });
-        let mut folder = repeats::Folder { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
-        let mut kept = 0;
-        for (Suite { name, tests }, has_repeats) in suites.into_iter().zip(sorted.into_iter().flatten()) {
-            let left = if has_repeats { folder.settle(&mut self.slots[tests.clone()]) } else { tests.len() };
-            if tests.start > kept {
-                self.slots.copy_within(tests.start..tests.start + left, kept);
-            }
-            run.suites.push(Suite { name, tests: kept..kept + left });
-            kept += left;
-        }
-        self.slots.truncate(kept);
-        run.groups = self.labels_that_ran();
-        let Self { slots, names, failures, doubts, notes, absence_hint, .. } = self;
-        Run { slots, names, failures, doubts, notes, absence_hint, ..run }
     }
 
-    /// A linter's message is part of its identity, so the checkout's path must leave it.
-    fn strip_from_names(&mut self, prefix: &str) {
-        for slot in self.slots.iter_mut().filter(|_| prefix.len() > 1) {
-            if slot.name(&self.names).contains(prefix) {
-                let name = slot.name(&self.names).replace(prefix, "");
-                (slot.start, slot.len) = (self.names.len(), name.len() as u32);
-                self.names.push_str(&name);
-            }
+    fn rewrite_names(&mut self, rewrite: impl Fn(&str) -> String) {
+        let old_names = take(&mut self.names);
+        for slot in &mut self.slots {
+            let name = slot.name(&old_names);
+            let (groups, title) = name.split_at_checked(slot.title_at as usize).unwrap_or(("", name));
+            let (groups, title) = (rewrite(groups), rewrite(title));
+            slot.start = self.names.len();
+            slot.title_at = groups.len() as u32;
+            slot.len = (groups.len() + title.len()) as u32;
+            self.names.extend([groups, title]);
         }
+        for remark in self.remarks.warnings.iter_mut().chain(&mut self.remarks.notes) {
+            remark.message = rewrite(&remark.message);
+        }
+    }
+
+    fn finish_rooted(mut self, roots: &[String]) -> Run {
+        self.make_files_relative(roots);
+        let names = self.suite_names(roots);
+        let mut suites = group_by_suite(names, &mut self.slots);
+        self.sort_and_fold(&mut suites);
+        let groups = self.labels_that_ran();
+        let origins = packages::tell_apart(&mut self.slots, &self.names, &self.blocks, &self.reports);
+        Run {
+            kind: self.kind.unwrap_or_default(),
+            root: roots.first().cloned(),
+            doubts: self.doubts,
+            partial: self.partial,
+            remarks: self.remarks,
+            repeated_reports: origins.repeated_reports,
+            is_v1_roster: false,
+            groups,
+            packages: origins.packages,
+            suites,
+            slots: self.slots,
+            names: self.names,
+            failures: self.failures,
+        }
+    }
+
+    fn make_files_relative(&mut self, roots: &[String]) {
+        let of_failures = self.failures.iter_mut().filter_map(|failure| failure.file.as_mut());
+        let remarks = self.remarks.warnings.iter_mut().chain(&mut self.remarks.notes);
+        for file in of_failures.chain(remarks.map(|remark| &mut remark.file)) {
+            *file = root::relative(root::normalise(take(file)), roots);
+        }
+    }
+
+    /// The final name of each of the draft's suites.
+    fn suite_names(&mut self, roots: &[String]) -> Vec<String> {
+        let holds_tests = self.kind.unwrap_or_default() == ReportKind::Tests;
+        let finished = |name: String| {
+            let name = root::normalise(name);
+            let name = if holds_tests && !root::is_file(&name) { name } else { root::relative(name, roots) };
+            // A suite may be a `describe` block, with parameters of its own.
+            if self.reports.is_empty() || !(cause::may_hold_secret(&name) || self.secrets.appear_in(&name)) {
+                return name;
+            }
+            cause::redact_name(&self.secrets.remove_from(&name)).into_owned()
+        };
+        take(&mut self.suites).into_iter().map(finished).collect()
+    }
+
+    fn sort_and_fold(&mut self, suites: &mut [Suite]) {
+        let size = self.slots.len();
+        let mut of_suites: Vec<&mut [Slot]> = self.slots.chunk_by_mut(|a, b| a.suite == b.suite).collect();
+        let sort = |part: &mut [&mut [Slot]]| -> Vec<bool> {
+            part.iter_mut().map(|slots| repeats::sort(slots, &self.names)).collect()
+        };
+        let has_repeats = parallel::map_parts(&mut of_suites, size, sort).concat();
+        if !has_repeats.contains(&true) {
+            return;
+        }
+        let mut folding = Folding { names: &self.names, blocks: &self.blocks, failures: &mut self.failures };
+        let mut folded = Vec::with_capacity(size);
+        for (suite, has_repeats) in suites.iter_mut().zip(has_repeats) {
+            let slots = &self.slots[suite.tests.clone()];
+            let start = folded.len();
+            if has_repeats {
+                folded.extend(folding.fold_suite(slots));
+            } else {
+                folded.extend(slots);
+            }
+            suite.tests = start..folded.len();
+        }
+        self.slots = folded;
     }
 
     fn labels_that_ran(&mut self) -> Vec<String> {
         let mut ran = vec![false; self.blocks.len()];
-        for slot in self.slots.iter().filter(|slot| !matches!(slot.outcome, Outcome::Skipped | Outcome::Broken)) {
-            ran[slot.block as usize] = true;
+        for slot in self.slots.iter().filter(|slot| slot.outcome.is_result()) {
+            ran[slot.group as usize] = true;
         }
-        self.blocks.drain(..).zip(ran).filter_map(|(block, ran)| ran.then_some(block.label)).collect()
+        self.blocks.iter_mut().zip(ran).filter(|(_, ran)| *ran).map(|(block, _)| take(&mut block.label)).collect()
     }
 }
 
-/// The distinct suites that hold tests, sorted, and for each of `names` its place among them.
-fn order_suites(names: Vec<String>, slots: &[Slot]) -> (Vec<Suite>, Vec<usize>) {
-    let (mut sizes, mut places) = (vec![0; names.len()], vec![0; names.len()]);
+/// Orders the slots by the names of their suites, and gives the distinct suites that hold any.
+fn group_by_suite(names: Vec<String>, slots: &mut Vec<Slot>) -> Vec<Suite> {
+    let mut sizes = vec![0; names.len()];
     for stretch in slots.chunk_by(|a, b| a.suite == b.suite) {
         sizes[stretch[0].suite as usize] += stretch.len();
     }
+    let mut places = vec![0; names.len()];
     let mut sorted: Vec<(String, usize)> = names.into_iter().zip(0..).filter(|(_, id)| sizes[*id] > 0).collect();
     sorted.sort_by(|a, b| a.0.cmp(&b.0));
     let mut suites: Vec<Suite> = Vec::with_capacity(sorted.len());
     for (name, id) in sorted {
         let start = suites.last().map_or(0, |last| last.tests.end);
-        match suites.last_mut().filter(|last| last.name == name) {
-            Some(last) => last.tests.end += sizes[id],
-            None => suites.push(Suite { name, tests: start..start + sizes[id] }),
+        match suites.last_mut() {
+            Some(last) if last.name == name => last.tests.end += sizes[id],
+            _ => suites.push(Suite { name, tests: start..start + sizes[id] }),
         }
         places[id] = suites.len() - 1;
     }
-    (suites, places)
+    // The tests of a suite mostly stand together, so whole stretches are sorted, and not each test.
+    let mut stretches: Vec<&[Slot]> = slots.chunk_by(|a, b| a.suite == b.suite).collect();
+    stretches.sort_by_key(|stretch| places[stretch[0].suite as usize]);
+    let mut ordered = Vec::with_capacity(slots.len());
+    for stretch in stretches {
+        let suite = places[stretch[0].suite as usize] as u32;
+        ordered.extend(stretch.iter().map(|slot| Slot { suite, ..*slot }));
+    }
+    *slots = ordered;
+    suites
+}
+
+impl Run {
+    /// A run of tests from other runs. Namesakes keep their order and their packages.
+    pub(crate) fn of_tests<'a>(tests: impl Iterator<Item = Test<'a>>, kind: ReportKind) -> Self {
+        let mut draft = Draft::new(Some(kind));
+        let block = draft.open_block("", Repeats::Distinct);
+        let mut packages = Vec::new();
+        for test in tests {
+            let title_at = test.name.len().saturating_sub(test.title.len());
+            let new = NewTest::new(block, test.suite, test.name, test.outcome);
+            draft.push_as_it_is(NewTest { title_at, failure: test.failure.cloned(), ..new });
+            packages.push(test.package);
+            // The start of its name tells each slot apart after sorting, even where the name is empty.
+            draft.names.push('\n');
+        }
+        let starts: Vec<usize> = draft.slots.iter().map(|slot| slot.start).collect();
+        let mut run = draft.finish_rooted(&[]);
+        run.packages = packages::assign(&mut run.slots, |_, slot| packages[starts.binary_search(&slot.start).ok()?]);
+        run
+    }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::ReportKind;
+use super::report_kind::ReportKind;
 use crate::text::last_segment;
 use crate::{Problem, Result};
 
@@ -53,70 +53,75 @@ pub(crate) fn portable(path: &str) -> String {
 
 /// Makes a suite portable if it is a path. Any other name stays as it is.
 pub(crate) fn normalise(suite: String) -> String {
-    let odd = suite.contains('\\') || suite.starts_with("./") || suite.get(1..).is_some_and(has_drive);
-    if (odd || has_drive(&suite)) && is_file(&suite) { portable(&suite) } else { suite }
+    let names_drive = has_drive(&suite) || suite.get(1..).is_some_and(has_drive);
+    let has_other_spelling = names_drive || suite.contains('\\') || suite.starts_with("./");
+    if has_other_spelling && is_file(&suite) { portable(&suite) } else { suite }
 }
 
 pub(crate) fn below<'a>(path: &'a str, root: &str) -> Option<&'a str> {
     path.strip_prefix(root.trim_end_matches('/'))?.strip_prefix('/')
 }
 
+/// More machines than one run is sharded over.
+const MAX_ROOTS: usize = 256;
+
 /// The roots of the report's absolute paths, the main one first. Shards may each have their own.
 pub(super) fn choose(suites: &[String], rooting: &Rooting<'_>, kind: ReportKind) -> Result<Vec<String>> {
     let is_path = |suite: &&str| is_absolute(suite) && (kind != ReportKind::Tests || is_file(suite));
-    let mut paths: Vec<&str> = suites.iter().map(String::as_str).filter(is_path).collect();
+    let paths: Vec<&str> = suites.iter().map(String::as_str).filter(is_path).collect();
     let Some(&sample) = paths.iter().min() else { return Ok(Vec::new()) };
+    let held_by = |root: &str| paths.iter().filter(|path| below(path, root).is_some()).count();
     if let Some(root) = rooting.given {
-        if paths.iter().all(|path| below(path, root).is_none()) {
+        if held_by(root) == 0 {
             return Err(Problem::new(
                 format!("--root {root} holds none of the report's files, such as {sample}"),
                 "Give the folder in which the tests ran, as the report spells it, or leave --root out.",
             ));
         }
+        tracing::debug!("The project root is {root}, as --root says");
         return Ok(vec![root.into()]);
     }
-    let holds = |root: &&str| {
-        let mut held = paths.iter().map(|path| below(path, root).is_some());
-        // A linter may follow imports out of the project.
-        if kind == ReportKind::Tests { held.all(|is_held| is_held) } else { held.any(|is_held| is_held) }
-    };
-    let current = rooting.current.filter(holds);
-    let mut known: HashSet<&str> = rooting.known.iter().copied().collect();
-    let mut roots = Vec::new();
-    while let Some(root) = line_up(&paths, &known, current)? {
-        paths.retain(|path| below(path, root).inspect(|rest| _ = known.remove(rest)).is_none());
-        roots.push(root.to_owned());
-        if roots.len() == MAX_ROOTS {
-            break;
-        }
+    // A linter may follow imports out of the project.
+    let needed = if kind == ReportKind::Tests { paths.len() } else { 1 };
+    let current = rooting.current.filter(|root| held_by(root) >= needed);
+    let roots = line_up(paths.clone(), &rooting.known, current)?;
+    if !roots.is_empty() {
+        return Ok(roots);
     }
-    if roots.is_empty() {
-        roots.push(current.unwrap_or_else(|| common_parent(&paths)).into());
+    let (root, reason) = match current {
+        Some(current) => (current, "the current folder, and holds the report's files"),
+        None => (common_parent(&paths), "the common parent of the report's files"),
+    };
+    tracing::debug!("The project root is {root}: no known suite lines up with the report, and it is {reason}");
+    Ok(vec![root.into()])
+}
+
+/// The folders that turn paths into known suites, the one that turns the most first.
+fn line_up(mut paths: Vec<&str>, known: &[&str], current: Option<&str>) -> Result<Vec<String>> {
+    let mut known: HashSet<&str> = known.iter().copied().collect();
+    let mut roots = Vec::new();
+    while roots.len() < MAX_ROOTS
+        && let Some(root) = best_root(&paths, &known, current)?
+    {
+        let lined_up = paths.iter().filter_map(|path| below(path, root)).filter(|suite| known.remove(suite)).count();
+        tracing::debug!("{root} is a project root: below it, {lined_up} of the report's files are known suites");
+        paths.retain(|path| below(path, root).is_none());
+        roots.push(root.to_owned());
     }
     Ok(roots)
 }
 
-/// More machines than one run is sharded over.
-const MAX_ROOTS: usize = 256;
-
-/// The folder that turns the most paths into known suites.
-fn line_up<'a>(paths: &[&'a str], known: &HashSet<&str>, current: Option<&str>) -> Result<Option<&'a str>> {
-    let mut votes: HashMap<&str, usize> = HashMap::default();
-    for path in paths {
-        for (slash, _) in path.match_indices('/').filter(|(slash, _)| known.contains(&path[slash + 1..])) {
-            *votes.entry(&path[..slash]).or_default() += 1;
-        }
+fn best_root<'a>(paths: &[&'a str], known: &HashSet<&str>, current: Option<&str>) -> Result<Option<&'a str>> {
+    let best = most_voted(paths, known);
+    let Some((&first, others)) = best.split_first() else { return Ok(None) };
+    if others.is_empty() {
+        return Ok(Some(first));
     }
-    let most = votes.values().copied().max();
-    let mut best: Vec<&str> = votes.into_iter().filter(|(_, count)| Some(*count) == most).map(|vote| vote.0).collect();
-    best.sort_unstable();
-    best.truncate(MAX_ROOTS);
-    if let Some(root) = best.iter().find(|root| best.len() == 1 || Some(**root) == current) {
+    if let Some(&root) = best.iter().find(|root| Some(**root) == current) {
         return Ok(Some(root));
     }
-    let held = |root: &str| paths.iter().filter_map(|path| below(path, root)).collect::<HashSet<_>>();
-    let Some((&first, others)) = best.split_first() else { return Ok(None) };
     // A tie is harmless where one root also holds the other's files, or each has suites of its own.
+    let held = |root: &str| paths.iter().filter_map(|path| below(path, root)).collect::<HashSet<_>>();
     let own = held(first);
     let rival = others.iter().find(|other| match below(other, first) {
         Some(_) => held(other).len() == own.len(),
@@ -131,7 +136,22 @@ fn line_up<'a>(paths: &[&'a str], known: &HashSet<&str>, current: Option<&str>) 
     }
 }
 
-fn common_parent<'a>(paths: &[&'a str]) -> &'a str {
+/// Each path votes for every folder below which it is a known suite. The winners, sorted.
+fn most_voted<'a>(paths: &[&'a str], known: &HashSet<&str>) -> Vec<&'a str> {
+    let mut votes: HashMap<&str, usize> = HashMap::default();
+    for path in paths {
+        for (slash, _) in path.match_indices('/').filter(|(slash, _)| known.contains(&path[slash + 1..])) {
+            *votes.entry(&path[..slash]).or_default() += 1;
+        }
+    }
+    let most = votes.values().copied().max();
+    let mut best: Vec<&str> = votes.into_iter().filter(|(_, count)| Some(*count) == most).map(|vote| vote.0).collect();
+    best.sort_unstable();
+    best.truncate(MAX_ROOTS);
+    best
+}
+
+pub(super) fn common_parent<'a>(paths: &[&'a str]) -> &'a str {
     let mut parent = paths[0];
     for path in paths {
         while !parent.is_empty() && below(path, parent).is_none() {
@@ -149,7 +169,8 @@ pub(super) fn relative(path: String, roots: &[String]) -> String {
     if let Some(rest) = roots.iter().find_map(|root| below(&path, root)) {
         return rest.into();
     }
-    let (mut above, mut climb) = (roots.first().map_or("", String::as_str), String::new());
+    let mut above = roots.first().map_or("", String::as_str);
+    let mut climb = String::new();
     while let Some((parent, _)) = above.rsplit_once('/').filter(|(parent, _)| !parent.is_empty()) {
         above = parent;
         climb.push_str("../");

@@ -5,73 +5,13 @@ use std::ops::{AddAssign, Range};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Finding;
+use super::failure::Failure;
+use super::packages::RepeatedReport;
+use super::report_kind::ReportKind;
+use super::slot::{Slot, Suite};
+use super::test::{Outcome, Test, UNNAMED_TODO};
+use super::violation::Violation;
 use crate::Problem;
-
-/// The suite of errors that belong to no file or class.
-pub(crate) const WHOLE_RUN: &str = "(whole run)";
-/// Stands for one `todo` that the report counts but lists as a pass, without saying which.
-pub(crate) const UNNAMED_TODO: &str = "(a test marked todo)";
-
-/// What a report holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum ReportKind {
-    /// Test results: Jest JSON or JUnit XML
-    #[default]
-    Tests,
-    /// Plain text in which each line is one failure
-    Lines,
-    /// SARIF, in which each result of level `error` is one failure
-    Sarif,
-}
-
-/// How one test ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    /// It failed.
-    Failed,
-    /// Not a test, but an error of its suite: it did not load, or a hook threw.
-    Broken,
-    /// It passed.
-    Passed,
-    /// It passed on a retry.
-    Retried,
-    /// It did not run, or is marked as expected to fail.
-    Skipped,
-}
-
-impl Outcome {
-    /// Whether the test passed, at once or on a retry.
-    pub fn passed(self) -> bool {
-        matches!(self, Self::Passed | Self::Retried)
-    }
-
-    /// Whether this is a failure of a test or of a suite.
-    pub fn failed(self) -> bool {
-        matches!(self, Self::Failed | Self::Broken)
-    }
-}
-
-/// One error of a failing test.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fault {
-    /// The useful lines of the message, without secrets.
-    pub observed: String,
-    /// The same lines, with all that varies between runs masked.
-    pub cause: String,
-}
-
-/// Why and where a test failed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Failure {
-    /// Its errors, in the report's order.
-    pub faults: Vec<Fault>,
-    /// The source file, where the report names one that is not the suite.
-    pub file: Option<String>,
-    /// The line in that file, or in the suite's.
-    pub line: Option<u32>,
-}
 
 /// How many tests ended in each way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -88,6 +28,10 @@ impl Counts {
     pub(crate) fn in_words(self) -> String {
         format!("{} passed, {} failed, {} skipped", self.passed, self.failed, self.skipped)
     }
+
+    pub(crate) fn ran(self) -> usize {
+        self.passed + self.failed
+    }
 }
 
 impl AddAssign for Counts {
@@ -98,64 +42,19 @@ impl AddAssign for Counts {
     }
 }
 
-/// A test as stored: a million of these share one string of names.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Slot {
-    pub start: usize,
-    pub len: u32,
-    pub title_at: u32,
-    pub suite: u32,
-    pub block: u32,
-    /// An index into the failures; past their end for a test without one.
-    pub failure: u32,
-    pub outcome: Outcome,
-}
-
-impl Slot {
-    pub fn name<'a>(&self, names: &'a str) -> &'a str {
-        &names[self.start..self.start + self.len as usize]
-    }
-
-    /// Tests are sorted by this within a suite.
-    pub fn key<'a>(&self, names: &'a str) -> (&'a [u8], bool) {
-        (&names.as_bytes()[self.start..self.start + self.len as usize], self.outcome == Outcome::Broken)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Suite {
-    pub name: String,
-    pub tests: Range<usize>,
-}
-
-/// A view of one test in a [`Run`].
-#[derive(Clone, Copy, Debug)]
-pub struct Test<'a> {
-    /// The file, relative to the project root, or else the class or group.
-    pub suite: &'a str,
-    /// The full name. It is empty for most errors of a whole suite.
-    pub name: &'a str,
-    /// The end of the name, without the enclosing groups.
-    pub title: &'a str,
-    /// How it ended.
-    pub outcome: Outcome,
-    /// Its errors. A roster keeps none.
-    pub failure: Option<&'a Failure>,
-}
-
-impl<'a> Test<'a> {
-    pub(crate) fn faults(&self) -> &'a [Fault] {
-        self.failure.map_or(&[], |failure| &failure.faults)
-    }
-
-    pub(crate) fn key(&self) -> (&'a str, bool) {
-        (self.name, self.outcome == Outcome::Broken)
-    }
-}
-
-/// `suite > test`, as users write it in globs and lists.
-pub(crate) fn full_name(suite: &str, test: &str) -> String {
-    if test.is_empty() { suite.into() } else { format!("{suite} > {test}") }
+/// What the reports and the runner say beside the results of tests.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Remarks {
+    /// The runner of each report, by its name. That of an unknown runner is empty.
+    pub runners: Vec<&'static str>,
+    /// How many more failures the headers count than the reports show.
+    pub unlisted_failures: usize,
+    /// Whether the runner's output was searched for failures that no report shows.
+    pub has_output: bool,
+    /// A linter's results of the level `warning`. They are failures only for a linter that fails on them.
+    pub warnings: Vec<Violation>,
+    /// Its results that are never failures.
+    pub notes: Vec<Violation>,
 }
 
 /// The results of one run, sorted by suite and name. Same-named tests keep their order.
@@ -169,12 +68,13 @@ pub struct Run {
     pub doubts: Vec<Problem>,
     /// Whether a report could not be read, so that an absent test proves nothing.
     pub partial: bool,
-    /// Remarks that never block.
-    pub notes: Vec<Finding>,
-    /// What a user should know if tests turn out to be absent.
-    pub(crate) absence_hint: Option<&'static str>,
+    pub(crate) remarks: Remarks,
+    pub(crate) repeated_reports: Vec<RepeatedReport>,
+    /// Whether it was read from a roster of version 1, which knows less than a report.
+    pub(crate) is_v1_roster: bool,
     /// The report's own groups that hold tests, which need not be suites.
     pub(crate) groups: Vec<String>,
+    pub(crate) packages: Vec<String>,
     pub(crate) suites: Vec<Suite>,
     pub(crate) slots: Vec<Slot>,
     pub(crate) names: String,
@@ -194,7 +94,8 @@ impl Run {
 
     /// How many tests ended in each way.
     pub fn counts(&self) -> Counts {
-        let (mut counts, mut todos) = (Counts::default(), 0);
+        let mut counts = Counts::default();
+        let mut todos = 0;
         for slot in &self.slots {
             match slot.outcome {
                 Outcome::Passed | Outcome::Retried => counts.passed += 1,
@@ -205,8 +106,17 @@ impl Run {
                 }
             }
         }
+        // An unnamed todo is also among the passes.
         counts.passed = counts.passed.saturating_sub(todos);
         counts
+    }
+
+    /// The name of the runner, if all the reports are by one that is known.
+    pub(crate) fn runner(&self) -> Option<&'static str> {
+        match self.remarks.runners[..] {
+            [name] if !name.is_empty() => Some(name),
+            _ => None,
+        }
     }
 
     pub(crate) fn test(&self, index: usize) -> Test<'_> {
@@ -216,9 +126,14 @@ impl Run {
             suite: &self.suites[slot.suite as usize].name,
             name,
             title: name.get(slot.title_at as usize..).unwrap_or(name),
+            package: self.packages.get(slot.group as usize).map(String::as_str),
             outcome: slot.outcome,
             failure: self.failures.get(slot.failure as usize),
         }
+    }
+
+    pub(crate) fn outcome(&self, index: usize) -> Outcome {
+        self.slots[index].outcome
     }
 
     pub(crate) fn tests_of(&self, suite: &str) -> Range<usize> {
@@ -228,25 +143,32 @@ impl Run {
 
     /// The tests of `suite` whose names begin with `prefix`.
     pub(crate) fn tests_from(&self, suite: &str, prefix: &str) -> Range<usize> {
+        self.stretch(suite, prefix, |name| name.starts_with(prefix))
+    }
+
+    /// The tests of `suite` that have this name.
+    pub(crate) fn tests_named(&self, suite: &str, name: &str) -> Range<usize> {
+        self.stretch(suite, name, |other| other == name)
+    }
+
+    fn stretch(&self, suite: &str, first_name: &str, belongs: impl Fn(&str) -> bool) -> Range<usize> {
         let range = self.tests_of(suite);
         let slots = &self.slots[range.clone()];
-        let first = slots.partition_point(|slot| slot.name(&self.names) < prefix);
-        let count = slots[first..].partition_point(|slot| slot.name(&self.names).starts_with(prefix));
+        let first = slots.partition_point(|slot| slot.name(&self.names) < first_name);
+        let count = slots[first..].partition_point(|slot| belongs(slot.name(&self.names)));
         range.start + first..range.start + first + count
     }
 
     /// For each test that shares its name with another that ran, its place among them, from 1.
     pub(crate) fn occurrences(&self) -> Vec<Option<u32>> {
+        let ran = |slot: &Slot| slot.outcome != Outcome::Skipped;
         let mut places = Vec::with_capacity(self.slots.len());
-        let same = |a: &Slot, b: &Slot| a.suite == b.suite && a.key(&self.names) == b.key(&self.names);
-        for namesakes in self.slots.chunk_by(same) {
-            let ran = |slot: &Slot| slot.outcome != Outcome::Skipped;
-            let shared = namesakes.iter().filter(|slot| ran(slot)).count() > 1;
-            let mut place = 0;
-            places.extend(namesakes.iter().map(|slot| {
-                place += u32::from(ran(slot));
-                (shared && ran(slot)).then_some(place)
-            }));
+        for namesakes in self.slots.chunk_by(|a, b| a.is_namesake(b, &self.names)) {
+            let is_shared = namesakes.iter().filter(|slot| ran(slot)).count() > 1;
+            let mut numbers = 1..;
+            for slot in namesakes {
+                places.push(if is_shared && ran(slot) { numbers.next() } else { None });
+            }
         }
         places
     }

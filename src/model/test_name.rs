@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::finding::Subject;
-use super::run::{Outcome, Run, Test};
+use super::run::Run;
+use super::test::{Outcome, Test};
 
 /// As `{tests}` lists it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

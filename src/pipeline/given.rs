@@ -8,7 +8,7 @@ use crate::evidence::changeset::Changeset;
 use crate::evidence::checker::Watch;
 use crate::evidence::command_reruns::{CommandReruns, RerunChoice};
 use crate::evidence::progress::Progress;
-use crate::evidence::source::{Gathered, Source};
+use crate::evidence::source::{ReportSet, Source};
 use crate::evidence::trust::{self, Place, TrustedLedger};
 use crate::formats::ledger::{self, Expectations, Roster, RosterUse};
 use crate::formats::record::Digests;
@@ -51,7 +51,7 @@ enum Proposal {
 struct Expected {
     trusted: TrustedLedger,
     proposal: Proposal,
-    baseline: Option<Gathered>,
+    baseline: Option<ReportSet>,
 }
 
 /// The run, and all but the ledger that it is held against.
@@ -126,7 +126,7 @@ impl GivenRun {
     }
 
     /// All expectations are loaded before a command runs, and otherwise while large reports are read.
-    fn load_and_gather(&self, source: &Source, place: Place<'_>) -> Result<(Expected, Gathered)> {
+    fn load_and_gather(&self, source: &Source, place: Place<'_>) -> Result<(Expected, ReportSet)> {
         let is_large = files::size(&self.files.roster) > LARGE_ROSTER_BYTES;
         if is_large && source.command.is_empty() && matches!(place, Place::Disk) {
             let (expected, reports) = parallel::both(|| self.load(Place::Disk), || source.gather(self.files.kind()));
@@ -166,7 +166,7 @@ impl GivenRun {
         Ok(Expected { trusted, proposal, baseline })
     }
 
-    fn gather_baseline(&self, kind: ReportKind) -> Result<Option<Gathered>> {
+    fn gather_baseline(&self, kind: ReportKind) -> Result<Option<ReportSet>> {
         if self.baseline.is_empty() {
             return Ok(None);
         }
@@ -277,7 +277,7 @@ fn read_required(file: &Path) -> Result<Vec<String>> {
     Ok(lines.into_iter().map(|(_, line)| line).collect())
 }
 
-fn sound_baseline(reports: Gathered, known: Vec<&str>) -> Result<Run> {
+fn sound_baseline(reports: ReportSet, known: Vec<&str>) -> Result<Run> {
     let run = reports.into_run(known)?;
     match compare::unfit_as_base(&run, None, None) {
         Some(problem) => Err(problem.at("the baseline")),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 
+use super::files;
 use super::lock::Lock;
 use crate::compare::upkeep::Edit;
 use crate::formats::ledger::{Expectations, Roster};
@@ -38,10 +39,24 @@ impl LedgerFiles {
     /// # Errors
     /// When a file is unreadable, damaged or too new.
     pub fn load_if_there(&self) -> Result<Option<Expectations>> {
-        let Some(ledger) = super::files::read_if_there(&self.ledger)? else { return Ok(None) };
-        let (ledger_name, roster_name) = (self.ledger.to_string_lossy(), self.roster.to_string_lossy());
-        let roster = super::files::read_if_there(&self.roster)?.map(|bytes| (&*roster_name, bytes));
-        Expectations::parse((&ledger_name, &ledger), roster).map(Some)
+        let Some(ledger) = files::read_if_there(&self.ledger)? else { return Ok(None) };
+        let roster_path = self.roster_on_disk();
+        let roster_name = roster_path.to_string_lossy();
+        let roster = files::read_if_there(&roster_path)?.map(|bytes| (&*roster_name, bytes));
+        Expectations::parse((&self.ledger.to_string_lossy(), &ledger), roster).map(Some)
+    }
+
+    /// A ledger that is a link has its roster beside the file that it leads to, unless there is one beside the link.
+    fn roster_on_disk(&self) -> PathBuf {
+        if self.ledger.is_symlink() && !self.roster.exists() {
+            return Self::new(&resolved(&self.ledger)).roster;
+        }
+        self.roster.clone()
+    }
+
+    /// Whether anything has the ledger's name, even a link that leads nowhere.
+    pub fn is_taken(&self) -> bool {
+        self.ledger.symlink_metadata().is_ok()
     }
 
     /// Reads both files.
@@ -76,10 +91,10 @@ impl LedgerFiles {
 
     /// What a suggested command needs in order to use this ledger.
     pub(crate) fn flag(&self) -> String {
-        match self.ledger == Path::new(Self::DEFAULT) {
-            true => String::new(),
-            false => format!(" --ledger {}", shell_word(&self.ledger.to_string_lossy())),
+        if self.ledger == Path::new(Self::DEFAULT) {
+            return String::new();
         }
+        format!(" --ledger {}", shell_word(&self.ledger.to_string_lossy()))
     }
 
     /// Holds the lock while `change` reads the files and its edit is written. With `dry_run`, nothing is.
@@ -93,7 +108,7 @@ impl LedgerFiles {
         let target = resolved(&self.ledger);
         let folder = target.parent().unwrap_or(Path::new(""));
         let is_new_folder = folder != "" && !folder.exists();
-        super::files::create_folder(folder)?;
+        files::create_folder(folder)?;
         let lock = Lock::acquire(target.with_added_extension("lock"))?;
         let result = change().and_then(|edit| self.write(&edit).map(|()| edit));
         drop(lock);
@@ -106,19 +121,22 @@ impl LedgerFiles {
     /// Both files are staged before either is replaced. A new ledger beside the old roster is
     /// never looser than the two ends, so the ledger goes first, unless it would lack its roster.
     fn write(&self, edit: &Edit) -> Result<()> {
-        let mut contents = vec![(&self.ledger, edit.ledger.to_text())];
-        contents.extend(edit.roster.as_ref().map(|run| (&self.roster, Roster::text_of(run))));
-        if !self.roster.exists() || !self.ledger.exists() {
-            contents.reverse();
+        let roster = self.roster_on_disk();
+        let mut staged = vec![(&self.ledger, stage(&self.ledger, &edit.ledger.to_text())?)];
+        if let Some(run) = &edit.roster {
+            staged.push((&roster, stage(&roster, &Roster::text_of(run))?));
         }
-        let stage = |path: &Path, text: &str| {
-            let mut file = AtomicWriteFile::open(resolved(path))?;
-            file.write_all(text.as_bytes()).map(|()| file)
-        };
-        let staged: Vec<_> =
-            contents.iter().map(|(path, text)| stage(path, text).or_cannot("write it", path)).collect::<Result<_>>()?;
-        staged.into_iter().zip(&contents).try_for_each(|(file, (path, _))| file.commit().or_cannot("replace it", path))
+        if !roster.exists() || !self.ledger.exists() {
+            staged.reverse();
+        }
+        staged.into_iter().try_for_each(|(path, file)| file.commit().or_cannot("replace it", path))
     }
+}
+
+fn stage(path: &Path, text: &str) -> Result<AtomicWriteFile> {
+    let mut file = AtomicWriteFile::open(resolved(path)).or_cannot("write it", path)?;
+    file.write_all(text.as_bytes()).or_cannot("write it", path)?;
+    Ok(file)
 }
 
 /// A link stays a link: the file that it leads to is what gets replaced.

@@ -1,17 +1,24 @@
 //! Reads the reports that arguments name as the shards of one run.
 
 use std::fs::{self, File};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet};
 
-use super::search::{Named, find};
+use super::search::{Target, find};
+use super::{environment, files};
 use crate::formats::report::{self, Document};
 use crate::model::{Draft, ReportKind};
 use crate::problem::IoContext;
-use crate::text::counted;
-use crate::{Problem, Result};
+use crate::text::{self, counted};
+use crate::{Problem, Result, runners};
+
+const NOT_WRITTEN: &str = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
+const MAX_NAMED: usize = 20;
+/// How much of the end of a log is searched for what the runner says. Runners sum up last.
+const LOG_END_BYTES: u64 = 1 << 20;
 
 /// Report arguments: files, folders, globs, or `-` for standard input.
 #[derive(Clone, Debug, Default)]
@@ -30,10 +37,26 @@ pub struct Reports {
 #[derive(Clone, Debug, Default)]
 pub struct Snapshot(HashMap<PathBuf, Stamp>);
 
-type Stamp = (Option<SystemTime>, Option<SystemTime>, u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stamp {
+    modified: Option<SystemTime>,
+    created: Option<SystemTime>,
+    len: u64,
+}
 
 fn stamp(path: &Path) -> Option<Stamp> {
-    fs::metadata(path).ok().map(|file| (file.modified().ok(), file.created().ok(), file.len()))
+    let file = fs::metadata(path).ok()?;
+    Some(Stamp { modified: file.modified().ok(), created: file.created().ok(), len: file.len() })
+}
+
+/// What the reports held.
+pub struct Contents {
+    /// A report that could not be read is among its doubts.
+    pub draft: Draft,
+    /// The files that were read as reports.
+    pub files: Vec<PathBuf>,
+    /// They name the files that were passed over.
+    pub warnings: Vec<String>,
 }
 
 impl Reports {
@@ -47,14 +70,9 @@ impl Reports {
     /// # Errors
     /// When a search fails, since an old report could then pass for a new one.
     pub fn note_existing(&mut self) -> Result<()> {
-        for argument in &self.arguments {
-            let files = match find(argument, self.kind)? {
-                Named::Search(files) => files,
-                _ => vec![argument.clone()],
-            };
-            self.before.0.extend(files.into_iter().filter_map(|file| stamp(&file).map(|stamp| (file, stamp))));
-        }
-        let Some(newest) = self.before.0.values().filter_map(|stamp| stamp.0).max() else { return Ok(()) };
+        let existing = self.fresh_files()?.into_iter().filter(|file| Some(file) != self.input.as_ref());
+        self.before.0 = existing.filter_map(|file| Some((file.clone(), stamp(&file)?))).collect();
+        let Some(newest) = self.before.0.values().filter_map(|stamp| stamp.modified).max() else { return Ok(()) };
         let whole_seconds = newest.duration_since(SystemTime::UNIX_EPOCH).is_ok_and(|time| time.subsec_nanos() == 0);
         let tick = if whole_seconds { Duration::from_secs(2) } else { Duration::from_millis(20) };
         std::thread::sleep(tick.saturating_sub(newest.elapsed().unwrap_or(tick)));
@@ -70,123 +88,174 @@ impl Reports {
         let mut files = Vec::new();
         for argument in &self.arguments {
             match find(argument, self.kind)? {
-                Named::Search(found) => files.extend(found),
-                Named::File => files.extend(argument.exists().then(|| argument.clone())),
-                Named::Input => files.extend(self.input.clone()),
+                Target::Search(found) => files.extend(found),
+                Target::File if argument.exists() => files.push(argument.clone()),
+                Target::File => {}
+                Target::Input => files.extend(self.input.clone()),
             }
         }
         files.retain(|file| !self.is_stale(file));
         Ok(files)
     }
 
-    /// Reads every report. One that cannot be read becomes a doubt of the draft; files that were
-    /// passed over are named in the returned warnings.
-    pub fn read(&self) -> (Draft, Vec<String>) {
-        let mut reading = Reading {
-            reports: self,
-            draft: Draft::new(self.kind),
-            seen: HashSet::default(),
-            other: Vec::new(),
-            stale: Vec::new(),
-        };
+    /// Reads every report.
+    pub fn read(&self) -> Contents {
+        let mut reading = Reading { draft: Draft::new(self.kind), ..Reading::default() };
+        reading.draft.secrets = environment::secrets().clone();
         for argument in &self.arguments {
-            if let Err(problem) = reading.argument(argument) {
+            if let Err(problem) = reading.argument(argument, self) {
                 reading.draft.lose(problem);
             }
         }
-        let list = |what: &str, names: &[String]| {
-            let more =
-                if names.len() > MAX_NAMED { format!(", and {} more", names.len() - MAX_NAMED) } else { String::new() };
-            let shown = names[..names.len().min(MAX_NAMED)].join(", ");
-            (!names.is_empty()).then(|| format!("Passed over {} {what}: {shown}{more}", counted(names.len(), "file")))
-        };
-        let warnings =
-            [list("of another kind", &reading.other), list("from before the command started", &reading.stale)];
-        (reading.draft, warnings.into_iter().flatten().collect())
+        reading.settle_unread();
+        let lists = [("of another kind", &reading.other), ("from before the command started", &reading.stale)];
+        let warnings = lists.into_iter().filter_map(|(what, files)| passed_over(what, files)).collect();
+        Contents { draft: reading.draft, files: reading.read, warnings }
     }
 }
 
-const NOT_WRITTEN: &str = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
-const MAX_NAMED: usize = 20;
-
-struct Reading<'a> {
-    reports: &'a Reports,
-    draft: Draft,
-    seen: HashSet<PathBuf>,
-    other: Vec<String>,
-    stale: Vec<String>,
+fn passed_over(what: &str, files: &[PathBuf]) -> Option<String> {
+    let mut names: Vec<String> = files.iter().take(MAX_NAMED).map(|file| file.display().to_string()).collect();
+    if files.len() > MAX_NAMED {
+        names.push(format!("and {} more", files.len() - MAX_NAMED));
+    }
+    (!files.is_empty()).then(|| format!("Passed over {} {what}: {}", counted(files.len(), "file"), names.join(", ")))
 }
 
-impl Reading<'_> {
-    fn argument(&mut self, argument: &Path) -> Result<()> {
-        let name = argument.to_string_lossy();
-        let document = match find(argument, self.reports.kind)? {
-            Named::Search(files) => return self.search(&name, files),
-            Named::Input => match &self.reports.input {
-                Some(file) => {
-                    report::read("the command's output", File::open(file).or_cannot("read it", file)?, &mut self.draft)?
-                }
-                None => report::read("standard input", std::io::stdin(), &mut self.draft)?,
-            },
-            Named::File if self.reports.is_stale(argument) => {
-                let cause = "the command did not write this report: it is from an earlier run";
-                return Err(
-                    Problem::new(cause, "Read the command's output, and check that it writes to this path.").at(name)
-                );
+#[derive(Default)]
+struct Reading {
+    draft: Draft,
+    seen: HashSet<PathBuf>,
+    read: Vec<PathBuf>,
+    other: Vec<PathBuf>,
+    stale: Vec<PathBuf>,
+    /// Test results in a format that is not read, each with the name of that format.
+    unread: Vec<(PathBuf, &'static str)>,
+}
+
+impl Reading {
+    fn argument(&mut self, argument: &Path, reports: &Reports) -> Result<()> {
+        let name = argument.display();
+        let document = match (find(argument, reports.kind)?, &reports.input) {
+            (Target::Search(files), _) => return self.search(files, reports).map_err(|problem| problem.at(name)),
+            (Target::Input, Some(file)) => {
+                self.stream("the command's output", File::open(file).or_cannot("read it", file)?)?
             }
-            Named::File => self.file(argument)?,
+            (Target::Input, None) => self.stream("standard input", std::io::stdin())?,
+            (Target::File, _) if reports.is_stale(argument) => {
+                let cause = "the command did not write this report: it is from an earlier run";
+                let remedy = "Read the command's output, and check that it writes to this path.";
+                return Err(Problem::new(cause, remedy).at(name));
+            }
+            (Target::File, _) => self.file(argument)?,
         };
         match document {
             Document::Report => Ok(()),
-            Document::Other(what) => Err(Problem::new(
-                format!("this is not a report, but {what}"),
-                "Pass the runner's Jest JSON, JUnit XML or SARIF.",
-            )
-            .at(name)),
+            Document::Unread(format) => {
+                self.unread.push((argument.into(), format));
+                Ok(())
+            }
+            Document::Other(what) => {
+                let remedy = "Pass the runner's Jest JSON, JUnit XML or SARIF.";
+                Err(Problem::new(format!("this is not a report, but {what}"), remedy).at(name))
+            }
         }
     }
 
-    fn search(&mut self, name: &str, files: Vec<PathBuf>) -> Result<()> {
+    fn search(&mut self, files: Vec<PathBuf>, reports: &Reports) -> Result<()> {
         // SARIF counts among other files only where it is asked for, or is all there is.
         if self.draft.kind.is_none() && !files.iter().all(|file| file.extension().is_some_and(|own| own == "sarif")) {
             self.draft.kind = Some(ReportKind::Tests);
         }
-        let mut found = false;
-        for file in files {
-            if self.reports.is_stale(&file) {
-                self.stale.push(file.display().to_string());
-                continue;
-            }
+        let (stale, fresh): (Vec<PathBuf>, Vec<PathBuf>) = files.into_iter().partition(|file| reports.is_stale(file));
+        self.stale.extend(stale);
+        let if_none_were_reports = self.other.len() + fresh.len();
+        for file in fresh {
             match self.file(&file) {
-                Ok(Document::Other(_)) => self.other.push(file.display().to_string()),
-                result => {
-                    found = true;
-                    result.err().into_iter().for_each(|problem| self.draft.lose(problem));
+                Ok(Document::Report) => {}
+                Ok(Document::Unread(format)) if self.draft.kind == Some(ReportKind::Tests) => {
+                    self.unread.push((file, format))
                 }
+                Ok(_) => self.other.push(file),
+                Err(problem) => self.draft.lose(problem),
             }
         }
-        found.then_some(()).ok_or_else(|| Problem::new("no report was found here", NOT_WRITTEN).at(name))
+        if self.other.len() == if_none_were_reports {
+            return Err(Problem::new("no report was found here", NOT_WRITTEN));
+        }
+        Ok(())
     }
 
     fn file(&mut self, path: &Path) -> Result<Document> {
         // A file that two arguments name is still one shard.
-        if !self.seen.insert(super::files::absolute(path)) {
+        if !self.seen.insert(files::absolute(path)) {
             return Ok(Document::Report);
         }
-        let file = File::open(path).map_err(|error| match error.kind() {
-            std::io::ErrorKind::NotFound => {
-                let is_bare_word = path.extension().is_none() && path.iter().count() == 1;
-                Problem::new(
-                    "there is no such report",
-                    if is_bare_word { "Check the path. A command to run goes after `--`." } else { NOT_WRITTEN },
-                )
-                .at(path.display())
-            }
-            _ => Problem::io("read it", path, &error),
-        })?;
-        if file.metadata().is_ok_and(|file| file.len() > report::MAX_REPORT_BYTES) {
-            return Err(report::too_large().at(path.display()));
+        let document = self.stream(&path.to_string_lossy(), open(path)?)?;
+        if document == Document::Report {
+            self.read.push(path.into());
         }
-        report::read(&path.to_string_lossy(), file, &mut self.draft)
+        Ok(document)
     }
+
+    fn stream(&mut self, name: &str, input: impl Read + Send) -> Result<Document> {
+        report::read(name, input, &mut self.draft, runners::quirks())
+    }
+
+    /// Results that are not read may hide a failure, unless they only repeat a report that was.
+    fn settle_unread(&mut self) {
+        for (file, format) in std::mem::take(&mut self.unread) {
+            let bytes = files::read(&file).unwrap_or_default();
+            if report::listing(&text::decode(&bytes)).is_repeated_in(&self.draft) {
+                tracing::debug!(
+                    "{} is passed over: it is {format}, and repeats a report that was read",
+                    file.display()
+                );
+                self.other.push(file);
+            } else {
+                let remedy = "Have that runner write JUnit XML in its place, or name only the other reports.";
+                let problem = Problem::new(format!("it holds test results as {format}, which is not read"), remedy);
+                self.draft.lose(problem.at(file.display()));
+            }
+        }
+    }
+}
+
+fn open(report: &Path) -> Result<File> {
+    let file = match File::open(report) {
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let is_bare_word = report.extension().is_none() && report.iter().count() == 1;
+            let remedy = if is_bare_word { "Check the path. A command to run goes after `--`." } else { NOT_WRITTEN };
+            return Err(Problem::new("there is no such report", remedy).at(report.display()));
+        }
+        result => result.or_cannot("read it", report)?,
+    };
+    if file.metadata().is_ok_and(|file| file.len() > report::MAX_REPORT_BYTES) {
+        return Err(report::too_large().at(report.display()));
+    }
+    Ok(file)
+}
+
+/// A file for a command's standard output. It is removed when this is dropped.
+pub struct OutputFile(tempfile::TempPath);
+
+impl OutputFile {
+    pub fn create() -> Result<Self> {
+        let file = tempfile::NamedTempFile::new().or_cannot("create a file in it", &std::env::temp_dir())?;
+        Ok(Self(file.into_temp_path()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+/// The end of a runner's log, if there is one.
+pub fn end_of_log(log: &Path) -> Option<String> {
+    let mut file = File::open(log).ok()?;
+    let start = file.metadata().ok()?.len().saturating_sub(LOG_END_BYTES);
+    file.seek(SeekFrom::Start(start)).ok()?;
+    let mut bytes = Vec::new();
+    file.read_to_end(&mut bytes).ok()?;
+    Some(text::decode(&bytes).into_owned())
 }

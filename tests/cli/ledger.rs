@@ -153,5 +153,55 @@ fn version_one_files_open() {
     let ran = world.run(&format!("cd $DATA/format-v1; knownfail check report.xml --ledger ledger.jsonl --runner-exit 2 {pinned} --format json")).exits(0);
     assert_eq!((ran.named("known").len(), ran.named("flaky").len(), &ran.json()["unguarded"]), (3, 1, &0.into()));
     world.run("knownfail score $DATA/format-v1/records.jsonl").exits(0).says("100%").says("ledger.jsonl 1efafc6abb6c");
-    world.ok("cp $DATA/format-v1/* .; chmod u+w *; knownfail ledger prune report.xml --ledger ledger.jsonl; diff -r . $DATA/format-v1");
+}
+
+#[test]
+fn prune_moves_version_one_files_to_the_new_rules_and_that_needs_no_approval() {
+    let world = World::new();
+    world.ok("cp $DATA/format-v1/* .; chmod u+w *");
+    world.commit_main(".");
+    world.branch(".", "knownfail ledger prune report.xml --ledger ledger.jsonl");
+    world.run("knownfail check report.xml --ledger ledger.jsonl --base main").exits(0).says("3 known failures");
+    assert!(world.read("ledger.jsonl").starts_with("{\"knownfail_ledger\":2,\"cause_rules\":2"));
+    // Version 1 masked a file's name, and so took this for the same failure.
+    world.ok(&replace("report.xml", "key.json", "cert.json"));
+    world.run("knownfail check report.xml --ledger ledger.jsonl").exits(1).says("changed-cause");
+    world.run("knownfail check report.xml --ledger $DATA/format-v1/ledger.jsonl").exits(0);
+}
+
+/// A runner whose one failure names another module in each run, and a ledger command that starts it.
+fn with_varying_runner(command: &str) -> (World, String) {
+    let world = World::new();
+    world.write("template.xml", report([("imports", "AssertionError: MODULE is loaded too early")]));
+    world.write(
+        "run.sh",
+        "echo >> runs; sed \"s/MODULE/mod$(wc -l < runs | tr -d ' ' | tr 0-9 a-j)/\" template.xml > r.xml; exit 1",
+    );
+    (world, format!("knownfail ledger {command} r.xml --reason why"))
+}
+
+#[test]
+fn init_and_add_rerun_the_failures_and_mask_what_varies() {
+    let check = "knownfail check r.xml -- sh run.sh";
+    let (world, init) = with_varying_runner("init");
+    world.ok(&format!("{init} --no-reruns -- sh run.sh"));
+    world.run(check).exits(1);
+    world.ok("knownfail ledger add r.xml --match '*' --reason why -- sh run.sh");
+    world.run(check).exits(0).never_says("drifted");
+
+    let (world, init) = with_varying_runner("init");
+    world.run(&format!("{init} -- sh run.sh")).exits(0).says("<any> is loaded too early");
+    world.run(check).exits(0);
+    world.ok(&replace("template.xml", "early", "late"));
+    world.run(check).exits(1).says("changed-cause");
+}
+
+#[test]
+fn a_failure_that_passes_in_a_rerun_is_recorded_with_a_warning() {
+    let (world, init) = with_varying_runner("init");
+    world.write("green.xml", report([("imports", "")]));
+    world
+        .run(&format!("{init} --rerun 'cp green.xml {{report}}' -- sh run.sh"))
+        .exits(0)
+        .says("passed when it was run again");
 }

@@ -1,6 +1,6 @@
 use jiff::civil::date;
 
-use crate::compare::soundness::doubts;
+use crate::compare::soundness::{UsualExit, doubts};
 use crate::compare::{Evidence, Selector, diff, judge};
 use crate::formats::ledger::{Expectations, Ledger, Terms};
 use crate::model::{Exit, ReportKind, Rooting};
@@ -18,12 +18,17 @@ fn the_runners_exit_code_must_be_explained() {
         (&red, 3, Some(8), true),
         (&red, 8, Some(8), true),
         (&red, 2, Some(8), false),
+        (&red, 1, Some(0), false),
         (&red, 125, None, true),
         (&red, 126, None, false),
         (&red, -9, None, false),
     ];
     for (run, code, usual, is_explained) in rows {
-        assert_eq!(doubts(run, Some(code), usual).is_empty(), is_explained, "exit {code}, usually {usual:?}");
+        assert_eq!(
+            doubts(run, Some(code), UsualExit::to_learn(usual)).is_empty(),
+            is_explained,
+            "exit {code}, usually {usual:?}"
+        );
     }
 }
 
@@ -33,7 +38,7 @@ fn a_list_of_lines_needs_exit_one_with_some_and_zero_with_none() {
         [("", 0, true), ("", 1, false), ("a.js", 1, true), ("a.js", 0, false), ("a.js\nb.js", 2, false)]
     {
         let run = try_read(&[lines], Some(ReportKind::Lines), &Rooting::default()).unwrap();
-        assert_eq!(doubts(&run, Some(code), None).is_empty(), is_explained, "{lines:?} with exit {code}");
+        assert_eq!(doubts(&run, Some(code), UsualExit::Any).is_empty(), is_explained, "{lines:?} with exit {code}");
     }
 }
 
@@ -79,7 +84,7 @@ fn what_passes_in_the_baseline_must_pass_unless_it_is_flaky() {
     };
     assert_eq!(
         [shared("s/y=bang, s/z=ok"), shared("s/y=boom, s/z=ok"), shared("s/y=ok"), shared("s/y=bang+bang, s/z=ok")],
-        [true, false, false, false]
+        [true, false, false, true]
     );
     let flaky = Expectations {
         ledger: Ledger::tolerating(&run("s/a=boom"), &Terms { flaky: true, ..terms() }),

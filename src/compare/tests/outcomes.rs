@@ -26,7 +26,7 @@ fn every_pair_of_outcomes_has_its_finding() {
 }
 
 #[test]
-fn only_five_kinds_block() {
+fn only_what_got_worse_blocks() {
     let verdict =
         check(&init("s/a=ok, s/b=boom, s/c=boom, s/d=boom, s/gone=ok"), "s/a=boom, s/b=bang, s/c=boom, s/d=retry");
     let blocking: Vec<_> = verdict.blocking().map(|finding| finding.kind).collect();
@@ -155,11 +155,8 @@ fn a_finding_says_what_was_observed_and_expected() {
         &init("s/a=ok, s/b=boom 1, s/c=ok, s/d=boom, s/e=ok, s/e=ok"),
         "s/=hook, s/a=bang 7, s/b=bang, s/c=skip, s/e=ok, s/f=bang",
     );
-    let said: Vec<String> = verdict
-        .findings
-        .iter()
-        .map(|one| format!("{}: {} | {}", one.subject.to_string(), one.observed, one.expected))
-        .collect();
+    let said: Vec<String> =
+        verdict.findings.iter().map(|one| format!("{}: {} | {}", one.subject, one.observed, one.expected)).collect();
     assert_eq!(
         said,
         [
@@ -167,9 +164,9 @@ fn a_finding_says_what_was_observed_and_expected() {
             "s: hook | the suite loads, and its hooks succeed".into(),
             "s > f: bang | passes".into(),
             "s > b: bang | may fail (why) with: boom <n>".into(),
-            "s > c: skipped, or marked as expected to fail | runs, as on the base, where it passed".into(),
-            "s > d: not in the report | runs, as on the base, where it failed".into(),
-            "s > e: the report has fewer tests of this name | runs, as on the base, where it passed".into(),
+            "s > c: skipped, or marked as expected to fail | runs, as in the roster, where it passed".into(),
+            "s > d: not in the report | runs, as in the roster, where it failed".into(),
+            "s > e: the report has fewer tests of this name | runs, as in the roster, where it passed".into(),
         ]
     );
     assert_eq!((verdict.findings[0].cause(), verdict.counts.failed), (Some("bang <n>"), 4));

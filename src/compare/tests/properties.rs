@@ -1,5 +1,8 @@
+use std::cell::Cell;
+
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::TestRunner;
 
 use super::upkeep::pruned;
 use crate::compare::{diff, loosening};
@@ -20,6 +23,40 @@ fn written(tests: &[(String, &str)]) -> String {
     tests.iter().map(|(place, result)| format!("{place}={result},")).collect::<String>() + "z/anchor=ok"
 }
 
+/// `tests` after one test got another result or name, was copied, or was deleted.
+fn edited(mut tests: Tests, (at, how, other): &(Index, Index, Tests)) -> Tests {
+    let (Some((place, result)), false) = (other.first().cloned(), tests.is_empty()) else { return tests };
+    let at = at.index(tests.len());
+    match how.index(5) {
+        0 => tests[at].1 = result,
+        1 => tests[at].0 = place,
+        2 => tests[at].0.push('s'),
+        3 => tests.push((place, tests[at].1)),
+        _ => _ = tests.remove(at),
+    }
+    tests
+}
+
+/// The new run is a few edits from the old, so that both verdicts are common and the green ones are near misses.
+#[test]
+fn a_green_run_has_no_more_failures_and_no_fewer_tests() {
+    const CASES: u32 = 600;
+    let edits = prop::collection::vec((any::<Index>(), any::<Index>(), tests()), 1..4);
+    let changed_and_green = Cell::new(0);
+    let result = TestRunner::new(seeded(CASES)).run(&(tests(), edits), |(old, edits)| {
+        let new = edits.iter().fold(old.clone(), edited);
+        let (before, after) = (run(&written(&old)), run(&written(&new)));
+        if old != new && diff(&before, &after, None).exit() == Exit::Passed {
+            changed_and_green.set(changed_and_green.get() + 1);
+            let (before, after) = (before.counts(), after.counts());
+            prop_assert!(after.failed <= before.failed && after.passed >= before.passed && after.ran() >= before.ran());
+        }
+        Ok(())
+    });
+    result.unwrap();
+    assert!((CASES / 6..CASES * 5 / 6).contains(&changed_and_green.get()), "{changed_and_green:?} were green");
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
@@ -36,15 +73,6 @@ proptest! {
         tests[*at.get(&passing)].1 = harm;
         tests.retain(|(_, result)| !result.is_empty());
         prop_assert_eq!(check(&init(&before), &written(&tests)).exit(), Exit::Blocked);
-    }
-
-    #[test]
-    fn a_green_run_has_no_more_failures_and_no_fewer_tests(old in tests(), new in tests()) {
-        let (old, new) = (run(&written(&old)), run(&written(&new)));
-        if diff(&old, &new, None).exit() == Exit::Passed {
-            let (old, new) = (old.counts(), new.counts());
-            prop_assert!(new.failed <= old.failed && new.passed + new.failed >= old.passed + old.failed);
-        }
     }
 
     #[test]

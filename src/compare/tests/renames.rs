@@ -98,7 +98,12 @@ fn a_skipped_test_is_never_a_half_of_a_pair() {
 
 #[test]
 fn hundreds_of_renames_are_paired_and_unrelated_names_are_not() {
-    let title = |seed: usize| crate::digest::of(seed.to_le_bytes())[..40].to_owned();
+    let title = |seed: usize| {
+        crate::digest::of(seed.to_le_bytes())[..40]
+            .bytes()
+            .map(|digit| char::from(b'g' + digit % 20))
+            .collect::<String>()
+    };
     let suite =
         |name: &dyn Fn(usize) -> String| run(&(0..300).map(|seed| format!("s/{}=ok,", name(seed))).collect::<String>());
     let count =

@@ -28,7 +28,7 @@ fn init_needs_a_sound_run_in_which_something_passed() {
         assert!(upkeep::init(run(tests), &terms(), exit, true).is_err(), "{tests} with {exit:?}");
     }
     let made = |exit, with_roster| upkeep::init(run("s/a=ok, s/b=boom"), &terms(), exit, with_roster).unwrap();
-    assert_eq!((made(Some(8), true).ledger.runner_exit, made(Some(0), true).ledger.runner_exit), (Some(8), None));
+    assert_eq!((made(Some(8), true).ledger.runner_exit, made(Some(0), true).ledger.runner_exit), (Some(8), Some(0)));
     assert_eq!((made(None, true).ledger.roster, made(None, true).newly_guarded), (RosterUse::Required, 2));
     let bare = stored(&made(None, false), None);
     assert_eq!(told(&check(&bare, "s/a=ok")), "missing s/b", "without a roster, the entries must still run");

@@ -3,14 +3,19 @@
 //! Each line ends in a checksum of its own canonical content. No line speaks of the others, so git
 //! can merge two edits of one ledger.
 
+use std::ops::Not;
+
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Entry, Ledger, RosterUse};
+use super::contents::{Ledger, RosterUse};
+use super::damage::is_conflict_marker;
+use super::entry::{Entry, Rules};
 use crate::model::ReportKind;
-use crate::{Problem, Result, cause, digest, text};
+use crate::{Problem, Result, digest, text};
 
-const VERSION: u64 = 1;
+/// The format has so far changed only with the rules, and has their version.
+const NEWEST_VERSION: u64 = Rules::NEWEST as u64;
 const CHECKSUM_KEY: &str = ",\"sha256\":\"";
 const RESTORE: &str = "Restore the file from version control, and change entries with `knownfail ledger add` or \
     `remove`. Deleting a whole entry by hand is safe.";
@@ -19,11 +24,22 @@ const RESTORE: &str = "Restore the file from version control, and change entries
 #[serde(deny_unknown_fields)]
 struct Header {
     knownfail_ledger: u64,
-    cause_rules: u64,
+    cause_rules: Rules,
     report: ReportKind,
     roster: RosterUse,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     runner_exit: Option<i32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    unlisted_failures: Option<usize>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    warnings_fail: bool,
+}
+
+/// What one line holds, and its checksum.
+struct Line<T> {
+    number: usize,
+    value: T,
+    checksum: String,
 }
 
 /// Whether a file opens as a ledger does.
@@ -33,27 +49,35 @@ pub(crate) fn is_ledger(bytes: &[u8]) -> bool {
 
 /// The kind of report that a ledger is for, from its first bytes alone.
 pub(crate) fn kind_of(start: &[u8]) -> Option<ReportKind> {
-    header(1, text::decode(start).trim_start().lines().next()?).ok().map(|(header, _)| header.report)
+    header(1, text::decode(start).trim_start().lines().next()?).ok().map(|header| header.value.report)
 }
 
 fn canonical(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("headers and entries hold only strings, numbers and dates")
 }
 
-fn seal(value: &impl Serialize, text: &mut String) {
+fn sealed(value: &impl Serialize) -> String {
     let content = canonical(value);
-    text.extend([&content[..content.len() - 1], CHECKSUM_KEY, &digest::of(&content), "\"}\n"]);
+    [&content[..content.len() - 1], CHECKSUM_KEY, &digest::of(&content), "\"}\n"].concat()
 }
 
-/// The line's value and checksum, if they agree.
-fn unseal<T: Serialize + DeserializeOwned>(line: &str) -> Option<(T, String)> {
-    if let Some((open, checksum)) = line.strip_suffix("\"}").and_then(|line| line.rsplit_once(CHECKSUM_KEY)) {
-        let content = [open, "}"].concat();
-        if digest::of(&content) == checksum {
-            return Some((serde_json::from_str(&content).ok()?, checksum.into()));
-        }
+fn unseal<T: Serialize + DeserializeOwned>(number: usize, line: &str) -> Result<Line<T>> {
+    let (value, checksum) = as_written(line).or_else(|| reformatted(line)).ok_or_else(|| damaged(number, line))?;
+    Ok(Line { number, value, checksum })
+}
+
+/// The value and checksum of a line that is as it was written.
+fn as_written<T: DeserializeOwned>(line: &str) -> Option<(T, String)> {
+    let (open, checksum) = line.strip_suffix("\"}")?.rsplit_once(CHECKSUM_KEY)?;
+    let content = [open, "}"].concat();
+    if digest::of(&content) != checksum {
+        return None;
     }
-    // A formatter may have changed spaces, escapes or the order of keys.
+    Some((serde_json::from_str(&content).ok()?, checksum.into()))
+}
+
+/// The same for a line in which a formatter changed spaces, escapes or the order of keys.
+fn reformatted<T: Serialize + DeserializeOwned>(line: &str) -> Option<(T, String)> {
     let mut object: serde_json::Map<String, serde_json::Value> = serde_json::from_str(line).ok()?;
     let checksum = object.remove("sha256")?.as_str()?.to_owned();
     let value = serde_json::from_value(object.into()).ok()?;
@@ -63,14 +87,16 @@ fn unseal<T: Serialize + DeserializeOwned>(line: &str) -> Option<(T, String)> {
 impl Ledger {
     /// The file's content. Equal ledgers give equal bytes.
     pub fn to_text(&self) -> String {
-        let Self { kind: report, roster, runner_exit, .. } = *self;
-        let mut text = String::new();
-        seal(
-            &Header { knownfail_ledger: VERSION, cause_rules: cause::RULES_VERSION, report, roster, runner_exit },
-            &mut text,
-        );
-        self.entries.iter().for_each(|entry| seal(entry, &mut text));
-        text
+        let header = Header {
+            knownfail_ledger: self.rules.into(),
+            cause_rules: self.rules,
+            report: self.kind,
+            roster: self.roster,
+            runner_exit: self.runner_exit,
+            unlisted_failures: self.unlisted_failures,
+            warnings_fail: self.warnings_fail,
+        };
+        std::iter::once(sealed(&header)).chain(self.entries.iter().map(sealed)).collect()
     }
 }
 
@@ -79,29 +105,33 @@ pub(super) fn parse(bytes: &[u8]) -> Result<(Ledger, String)> {
     let text = text::decode(bytes);
     let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, line)| !line.is_empty());
     let (number, first) = lines.next().ok_or_else(|| Problem::new("the ledger is empty", RESTORE))?;
-    let (header, header_checksum) = header(number, first)?;
-    let mut entries = Vec::new();
-    for (number, line) in lines {
-        let (entry, checksum) = unseal::<Entry>(line).ok_or_else(|| damaged(number, line))?;
-        entries.push((entry, checksum, number));
-    }
-    entries.sort_by(|a, b| a.0.key().cmp(&b.0.key()));
-    if let Some(pair) = entries.windows(2).find(|pair| pair[0].0.key() == pair[1].0.key()) {
-        let cause = format!("line {} repeats the entry of line {}, for {}", pair[1].2, pair[0].2, pair[0].0.name());
+    let header = header(number, first)?;
+    let mut entries: Vec<Line<Entry>> = lines.map(|(number, line)| unseal(number, line)).collect::<Result<_>>()?;
+    entries.sort_by(|a, b| a.value.key().cmp(&b.value.key()));
+    if let Some([first, second]) = entries.array_windows().find(|[a, b]| a.value.key() == b.value.key()) {
+        let name = first.value.name();
+        let cause = format!("line {} repeats the entry of line {}, for {name}", second.number, first.number);
         return Err(Problem::new(cause, "Delete one of the two lines."));
     }
-    let digest = digest::of_parts([&header_checksum].into_iter().chain(entries.iter().map(|entry| &entry.1)));
-    let entries = entries.into_iter().map(|entry| entry.0).collect();
-    Ok((Ledger { kind: header.report, roster: header.roster, runner_exit: header.runner_exit, entries }, digest))
+    let checksums = std::iter::once(&header.checksum).chain(entries.iter().map(|entry| &entry.checksum));
+    let digest = digest::of_parts(checksums);
+    let Header { cause_rules, report, roster, runner_exit, unlisted_failures, warnings_fail, .. } = header.value;
+    let ledger = Ledger {
+        runner_exit,
+        unlisted_failures,
+        warnings_fail,
+        rules: cause_rules,
+        entries: entries.into_iter().map(|entry| entry.value).collect(),
+        ..Ledger::new(report, roster)
+    };
+    Ok((ledger, digest))
 }
 
-fn header(number: usize, line: &str) -> Result<(Header, String)> {
+fn header(number: usize, line: &str) -> Result<Line<Header>> {
     let loose: serde_json::Value = serde_json::from_str(line).unwrap_or_default();
-    for (key, what, supported) in
-        [("knownfail_ledger", "ledger format", VERSION), ("cause_rules", "cause rules", cause::RULES_VERSION)]
-    {
-        if let Some(found) = loose[key].as_u64().filter(|found| *found > supported) {
-            return Err(Problem::too_new(what, found, supported));
+    for (key, what) in [("knownfail_ledger", "ledger format"), ("cause_rules", "cause rules")] {
+        if let Some(found) = loose[key].as_u64().filter(|found| *found > NEWEST_VERSION) {
+            return Err(Problem::too_new(what, found, NEWEST_VERSION));
         }
     }
     if loose.get("knownfail_ledger").is_none() && !is_conflict_marker(line) {
@@ -110,11 +140,7 @@ fn header(number: usize, line: &str) -> Result<(Header, String)> {
             "Restore the header from version control. For a plain list of tests, use `knownfail ledger import`.",
         ));
     }
-    unseal(line).ok_or_else(|| damaged(number, line))
-}
-
-pub(super) fn is_conflict_marker(line: &str) -> bool {
-    ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| line.starts_with(marker))
+    unseal(number, line)
 }
 
 fn damaged(number: usize, line: &str) -> Problem {

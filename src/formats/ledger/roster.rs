@@ -1,22 +1,27 @@
-//! The roster as text: a version line, a checksum of all the rest, and the tests by suite.
+//! The roster as text: a version line, the tests by suite, and a closing line.
 //!
 //! ```text
-//! knownfail roster 1
-//! sha256 9f2c…
-//! = tests/cart.test.js
+//! knownfail roster 2
+//!
+//! =9f2c41d07be3 tests/cart.test.js
 //! p5 Cart adds an item
+//!
+//! end of the roster
 //! ```
 //!
-//! A test's line has its outcome, the byte at which its title starts, and its name.
+//! Each suite has a checksum of its own, and an empty line after it, so that git can merge two edits of different
+//! suites. Version 1 has one checksum, in its second line, for all the rest.
 
-use std::borrow::Cow;
-use std::fmt::Write;
+use std::ops::Range;
 
-use super::format::is_conflict_marker;
-use crate::model::{Outcome, Run, Slot, Suite};
+use super::damage::is_conflict_marker;
+use super::roster_lines::{escape, index, write_test};
+use crate::model::{ReportKind, Run};
 use crate::{Problem, Result, digest, text};
 
-const VERSION: u64 = 1;
+const OPENING: &str = "knownfail roster ";
+const VERSION: u64 = 2;
+const CLOSING: &str = "end of the roster\n";
 const REBUILD: &str = "Restore it from version control (after a merge, either side will do), and refresh it with \
     `knownfail ledger prune REPORT`.";
 
@@ -24,6 +29,12 @@ const REBUILD: &str = "Restore it from version control (after a merge, either si
 #[derive(Clone, Debug)]
 pub struct Roster {
     run: Run,
+    checksum: String,
+}
+
+/// Lines whose checksums hold.
+struct Body {
+    lines: Range<usize>,
     checksum: String,
 }
 
@@ -39,133 +50,99 @@ impl Roster {
 
     /// The file's content for the tests of `run`. Equal runs give equal bytes.
     pub fn text_of(run: &Run) -> String {
-        let mut text = format!("knownfail roster {VERSION}\nsha256 {:64}\n", "");
-        let body = text.len();
+        let mut text = format!("{OPENING}{VERSION}\n\n");
         text.reserve(run.names.len() + 6 * run.slots.len());
         for suite in &run.suites {
-            text.extend(["= ", &escape(&suite.name), "\n"]);
-            for slot in &run.slots[suite.tests.clone()] {
-                let outcome = match slot.outcome {
-                    Outcome::Passed | Outcome::Retried => 'p',
-                    Outcome::Failed => 'f',
-                    Outcome::Broken => 'b',
-                    Outcome::Skipped => 's',
-                };
-                _ = writeln!(text, "{outcome}{} {}", slot.title_at, escape(slot.name(&run.names)));
+            let mut lines = format!("{}\n", escape(&suite.name));
+            for position in suite.tests.clone() {
+                write_test(&run.test(position), &mut lines);
             }
+            text.extend(["=", digest::short(&digest::of(&lines)), " ", &lines, "\n"]);
         }
-        let checksum = digest::of(&text[body..]);
-        text.replace_range(body - 65..body - 1, &checksum);
-        text
+        text + CLOSING
     }
 
     pub(super) fn parse(bytes: Vec<u8>) -> Result<Self> {
-        // Text that needs no decoding is not copied.
-        let mut text = match String::from_utf8(bytes) {
-            Ok(text) if !text.starts_with('\u{feff}') => text,
-            other => text::decode(&other.map_or_else(|error| error.into_bytes(), String::into_bytes)).into_owned(),
-        };
-        if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-            text = text.replace("\r\n", "\n");
-        }
-        text.truncate(text.trim_end_matches('\n').len());
-        text.push('\n');
-        let mut parts = text.splitn(3, '\n');
-        match parts.next().and_then(|line| line.strip_prefix("knownfail roster ")?.parse().ok()) {
-            Some(VERSION) => {}
+        let text = normalised(bytes);
+        let (first_line, _) = text.split_once('\n').unwrap_or_default();
+        let start = first_line.len() + 1;
+        let version = first_line.strip_prefix(OPENING).and_then(|number| number.parse().ok());
+        let body = match version {
+            Some(1) => verify_whole(&text, start)?,
+            Some(VERSION) => verify_suites(&text, start)?,
             Some(found) if found > VERSION => return Err(Problem::too_new("roster format", found, VERSION)),
-            _ => return Err(damaged(&text)),
-        }
-        let checksum = parts.next().and_then(|line| line.strip_prefix("sha256 ")).unwrap_or("").to_owned();
-        let body = parts.next().unwrap_or("");
-        if digest::of(body) != checksum {
-            return Err(damaged(&text));
-        }
-        let body_start = text.len() - body.len();
-        let run = index(text, body_start).ok_or_else(|| Problem::new("the roster is malformed", REBUILD))?;
-        Ok(Self { run, checksum })
+            _ => return Err(damaged(&text, "the roster does not open with its version".into())),
+        };
+        let run = index(text, body.lines).and_then(in_order);
+        let run = run.ok_or_else(|| Problem::new("the roster is malformed", REBUILD))?;
+        Ok(Self { run: Run { is_v1_roster: version == Some(1), ..run }, checksum: body.checksum })
     }
 }
 
-fn damaged(text: &str) -> Problem {
+/// The text with plain line breaks, and one at its end.
+fn normalised(bytes: Vec<u8>) -> String {
+    // Text that needs no decoding is not copied.
+    let mut text = match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => text::decode(text.as_bytes()).into_owned(),
+        Err(error) => text::decode(error.as_bytes()).into_owned(),
+    };
+    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
+        text = text.replace("\r\n", "\n");
+    }
+    text.truncate(text.trim_end_matches('\n').len());
+    text + "\n"
+}
+
+fn verify_whole(text: &str, start: usize) -> Result<Body> {
+    let (second_line, body) = text[start..].split_once('\n').unwrap_or_default();
+    let checksum = digest::of(body);
+    if second_line.strip_prefix("sha256 ") != Some(&checksum) {
+        return Err(damaged(text, "the roster does not match the checksum in its line 2".into()));
+    }
+    Ok(Body { lines: text.len() - body.len()..text.len(), checksum })
+}
+
+fn verify_suites(text: &str, start: usize) -> Result<Body> {
+    let Some(body) = text[start..].strip_suffix(CLOSING) else {
+        return Err(damaged(text, "the roster lacks its closing line".into()));
+    };
+    let mut checksums = Vec::new();
+    let mut rest = body.trim_start_matches('\n');
+    let next_suite = memchr::memmem::Finder::new("\n=");
+    while !rest.is_empty() {
+        let (suite, after) = rest.split_at(next_suite.find(rest.as_bytes()).map_or(rest.len(), |at| at + 1));
+        let Some(checksum) = suite_checksum(suite) else {
+            let number = text[..start + body.len() - rest.len()].lines().count() + 1;
+            return Err(damaged(text, format!("the suite in line {number} does not match its checksum")));
+        };
+        checksums.push(checksum);
+        rest = after;
+    }
+    checksums.sort_unstable();
+    Ok(Body { lines: start..start + body.len(), checksum: digest::of_parts(checksums) })
+}
+
+/// The full digest of a suite's lines, if its own line has the start of that.
+fn suite_checksum(suite: &str) -> Option<String> {
+    let (stated, lines) = suite.strip_prefix('=')?.split_once(' ')?;
+    let checksum = digest::of(lines.get(..lines.trim_end_matches('\n').len() + 1)?);
+    (digest::short(&checksum) == stated).then_some(checksum)
+}
+
+/// Whoever settles a merge may keep the suites in any order, but each only once.
+fn in_order(run: Run) -> Option<Run> {
+    if run.suites.is_sorted_by(|a, b| a.name < b.name) {
+        return Some(run);
+    }
+    let sorted = Run::of_tests(run.tests(), ReportKind::Tests);
+    (sorted.suites.len() == run.suites.len()).then_some(sorted)
+}
+
+fn damaged(text: &str, sign: String) -> Problem {
     let cause = match text.lines().position(is_conflict_marker) {
         Some(index) => format!("line {} is a git conflict marker", index + 1),
-        None => "the roster does not match the checksum in its line 2: it was edited or damaged".into(),
+        None => format!("{sign}: it was edited or damaged"),
     };
     Problem::new(cause, REBUILD)
-}
-
-/// The file's text itself becomes the run's string of names, so that no name is copied.
-fn index(mut text: String, mut at: usize) -> Option<Run> {
-    let (mut run, mut unescaped) = (Run::default(), String::new());
-    let (body_start, has_escapes) = (at, memchr::memchr(b'\\', text.as_bytes()).is_some());
-    let ends = memchr::memchr_iter(b'\n', &text.as_bytes()[body_start..]);
-    run.slots.reserve(ends.clone().count());
-    for end in ends.map(|end| body_start + end) {
-        let line = &text[std::mem::replace(&mut at, end + 1)..end];
-        let space = line.bytes().position(|byte| byte == b' ')?;
-        let name = &line[space + 1..];
-        let outcome = match line.as_bytes()[0] {
-            b'=' => {
-                run.suites.push(Suite { name: unescape(name), tests: run.slots.len()..run.slots.len() });
-                continue;
-            }
-            b'p' => Outcome::Passed,
-            b'f' => Outcome::Failed,
-            b'b' => Outcome::Broken,
-            b's' => Outcome::Skipped,
-            _ => return None,
-        };
-        let (mut start, mut len) = (end - name.len(), name.len());
-        if has_escapes && name.contains('\\') {
-            let name = unescape(name);
-            (start, len) = (text.len() + unescaped.len(), name.len());
-            unescaped.push_str(&name);
-        }
-        run.suites.last_mut()?.tests.end += 1;
-        let (title_at, suite) = (line[1..space].parse().ok()?, run.suites.len() as u32 - 1);
-        run.slots.push(Slot {
-            start,
-            len: len.try_into().ok()?,
-            title_at,
-            suite,
-            block: 0,
-            failure: u32::MAX,
-            outcome,
-        });
-    }
-    text.push_str(&unescaped);
-    // Comparing relies on the order.
-    let in_order = |suite: &Suite| run.slots[suite.tests.clone()].is_sorted_by_key(|slot| slot.key(&text));
-    let sorted = run.suites.is_sorted_by(|a, b| a.name < b.name) && run.suites.iter().all(in_order);
-    sorted.then_some(Run { names: text, ..run })
-}
-
-/// Control characters are escaped so that git sees text, and an end of white space so that editors keep it.
-fn escape(name: &str) -> Cow<'_, str> {
-    let odd = name.bytes().fold(false, |odd, byte| odd | (byte < b' ') | (byte == b'\\'));
-    if !odd && !name.ends_with(' ') && !name.is_empty() {
-        return name.into();
-    }
-    let mut escaped = String::new();
-    for c in name.chars() {
-        match c {
-            '\\' | '\0'..' ' => _ = write!(escaped, "\\{:02x}", u32::from(c)),
-            _ => escaped.push(c),
-        }
-    }
-    if escaped.is_empty() || escaped.ends_with(' ') {
-        escaped.push('\\');
-    }
-    escaped.into()
-}
-
-fn unescape(text: &str) -> String {
-    let mut pieces = text.split('\\');
-    let mut name = pieces.next().unwrap_or("").to_owned();
-    for (code, rest) in pieces.filter_map(|piece| piece.split_at_checked(2)) {
-        name.extend(u8::from_str_radix(code, 16).map(char::from));
-        name.push_str(rest);
-    }
-    name
 }

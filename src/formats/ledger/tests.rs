@@ -4,7 +4,7 @@ use proptest::sample::Index;
 use super::{Expectations, Ledger, Roster, Terms, is_ledger, kind_of, parse_list};
 use crate::compare::upkeep;
 use crate::digest;
-use crate::model::{Draft, Outcome, Repeats, ReportKind};
+use crate::model::{Draft, NewTest, Outcome, Repeats, ReportKind, Rooting};
 use crate::testing::{init, run, seeded, stored, terms};
 
 const TESTS: &str = "s/a=boom, s/group > b=bang+boom, s/twin=ok, s/twin=boom, t/=boom, s/z=ok, s/idle=skip";
@@ -63,13 +63,15 @@ fn damage_is_named_with_its_file_and_line() {
         (format!("<<<<<<< ours\n{ledger}"), roster.clone(), "L: line 1 is a git conflict marker"),
         (first.into(), roster.clone(), "L: line 1 is not the header"),
         (String::new(), roster.clone(), "L: the ledger is empty"),
-        (ledger.replace("ledger\":1", "ledger\":2"), roster.clone(), "L: ledger format version 2 is newer"),
-        (ledger.replace("rules\":1", "rules\":2"), roster.clone(), "L: cause rules version 2 is newer"),
-        (ledger.clone(), roster.replace("roster 1", "roster 2"), "R: roster format version 2 is newer"),
-        (ledger.clone(), roster.replace("roster 1", "roster 0"), "R: the roster does not match"),
-        (ledger.clone(), roster.replace("p0 z\n", ""), "R: the roster does not match"),
-        (ledger.clone(), roster.replace("= t", "=======\n= t"), "R: line 10 is a git conflict marker"),
-        (ledger.clone(), String::new(), "R: the roster does not match"),
+        (ledger.replace("ledger\":2", "ledger\":3"), roster.clone(), "L: ledger format version 3 is newer"),
+        (ledger.replacen("rules\":2", "rules\":3", 1), roster.clone(), "L: cause rules version 3 is newer"),
+        (ledger.clone(), roster.replace("roster 2", "roster 3"), "R: roster format version 3 is newer"),
+        (ledger.clone(), roster.replace("roster 2", "roster 0"), "R: the roster does not open with its version"),
+        (ledger.clone(), roster.replace("p0 z\n", ""), "R: the suite in line 3 does not match its checksum"),
+        (ledger.clone(), roster.replace("end of the roster", ""), "R: the roster lacks its closing line"),
+        (ledger.clone(), roster.replace("p0 z", "=======\np0 z"), "R: line 9 is a git conflict marker"),
+        (ledger.clone(), String::new(), "R: the roster does not open with its version"),
+        (ledger.clone(), resealed("= s\np0 a\n").replace("p0 a", "p0 b"), "R: the roster does not match the checksum"),
         (ledger.clone(), resealed("= s\np0 b\np0 a\n"), "R: the roster is malformed"),
         (ledger.clone(), resealed("= s\np0 a\n= s\np0 b\n"), "R: the roster is malformed"),
     ];
@@ -129,9 +131,10 @@ proptest! {
         let mut draft = Draft::default();
         let block = draft.open_block("", Repeats::Distinct);
         for (suite, name, fails) in names.iter().chain([&("z".into(), "z".into(), false)]) {
-            draft.push(block, suite, (name, name.len()), if *fails { Outcome::Failed } else { Outcome::Passed }, None).unwrap();
+            let outcome = if *fails { Outcome::Failed } else { Outcome::Passed };
+            draft.push(NewTest { title_at: name.len(), ..NewTest::new(block, suite, name, outcome) }).unwrap();
         }
-        let edit = upkeep::init(draft.finish_rooted(&[]), &terms(), None, true).unwrap();
+        let edit = upkeep::init(draft.finish(&Rooting::default()).unwrap(), &terms(), None, true).unwrap();
         let read = stored(&edit, None);
         let listed = |run: &crate::model::Run| run.tests().map(|test| format!("{test:?}")).collect::<Vec<_>>();
         prop_assert_eq!(listed(read.roster.unwrap().run()), listed(edit.roster.as_ref().unwrap()));

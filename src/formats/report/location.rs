@@ -11,11 +11,12 @@ pub(super) fn line_in(trace: &str, file: &str) -> Option<u32> {
     frames.find_map(|at| leading_number(trace[at + name.len()..].strip_prefix(':')?))
 }
 
-/// The file and line of the first frame, in a pytest traceback, that is in the test's own module.
+/// The file and line of the first frame, in a Python traceback, that is in the module of the test's `class`.
 pub(super) fn python_frame(trace: &str, class: &str) -> Option<(String, u32)> {
-    trace.lines().find_map(|line| {
-        let (stem, rest) = line.split_once(".py:")?;
-        let is_own = class.starts_with(&stem.replace(['/', '\\'], "."));
-        Some((format!("{stem}.py"), leading_number(rest).filter(|_| is_own)?))
-    })
+    if !trace.contains(".py:") {
+        return None;
+    }
+    let frames = trace.lines().filter_map(|line| line.split_once(".py:"));
+    let mut own = frames.filter(|(stem, _)| class.starts_with(&stem.replace(['/', '\\'], ".")));
+    own.find_map(|(stem, rest)| Some((format!("{stem}.py"), leading_number(rest)?)))
 }

@@ -1,6 +1,7 @@
-use super::{Document, read as read_into};
-use crate::compare::{diff, doubts};
+use super::Document;
+use crate::compare::diff;
 use crate::model::{Draft, ReportKind, Rooting, Run};
+use crate::report::read as read_into;
 use crate::testing::{read, told, try_read};
 
 fn listed(run: &Run) -> String {
@@ -9,7 +10,8 @@ fn listed(run: &Run) -> String {
 
 fn refusal(report: &str) -> String {
     match try_read(&[report], None, &Rooting::default()) {
-        Ok(run) => doubts(&run, None, None)
+        Ok(run) => diff(&run, &run, None)
+            .problems
             .first()
             .unwrap_or_else(|| panic!("{report} was read as {}", listed(&run)))
             .cause
@@ -132,7 +134,7 @@ fn unsound_reports_are_refused_with_their_cause() {
 #[test]
 fn a_whole_document_of_another_kind_adds_nothing() {
     for other in [
-        "<testrun><testcase name='a'/></testrun>",
+        "<project><testcase name='a'/></project>",
         "{\"name\":\"shop\",\"runs\":[]}",
         "[1]\n",
         "{\"runs\":[1,\"a\"],\"testResults\":[2]}",
@@ -238,7 +240,7 @@ fn a_sarif_result_blocks_by_its_own_level_or_its_rules() {
         assert_eq!(listed(&result(blocking)), "a b.py|R: m|Failed");
     }
     for noted in [r#""ruleId":"R","level":"warning""#, r#""ruleId":"other""#, r#""ruleId":"R","suppressions":[{}]"#] {
-        assert_eq!((result(noted).counts().failed, result(noted).notes.len()), (0, 1));
+        assert!(told(&diff(&result(noted), &result(noted), None)).starts_with("note a b.py/"), "{noted}");
     }
     for unfinished in ["", r#","results":[],"invocations":[{"executionSuccessful":false}]"#] {
         assert!(refusal(&sarif(unfinished)).contains("did not finish"));

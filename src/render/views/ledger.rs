@@ -23,6 +23,8 @@ pub struct EditSummary<'a> {
     pub replaced: usize,
     /// Entries that are gone.
     pub removed: &'a [Entry],
+    /// How many entries `prune` moved to the newest rules for causes.
+    pub migrated: usize,
     /// What `prune` saw.
     pub findings: &'a [Finding],
     /// Whether `prune` forgot the missing tests.
@@ -46,89 +48,109 @@ impl<'a> EditSummary<'a> {
             added: &edit.added,
             replaced: edit.replaced,
             removed: &edit.removed,
+            migrated: edit.migrated,
             findings: &edit.findings,
-            dropped_missing: false,
+            dropped_missing: edit.dropped_missing,
             entries: edit.ledger.entries().len(),
-            roster: edit.roster.as_ref().map(|run| run.counts()).map(|counts| counts.passed + counts.failed),
+            roster: edit.roster.as_ref().map(|run| run.counts().ran()),
             newly_guarded: edit.newly_guarded,
-            warnings: Vec::new(),
+            warnings: edit.warnings.clone(),
         }
     }
 }
 
 /// Entries in groups of one cause, the largest first.
 fn by_cause(entries: &[Entry], label: &str, tone: Tone, describe: impl Fn(&Entry) -> String) -> Vec<Block> {
-    let mut groups =
-        grouped(entries.iter(), |entry| (entry.any_cause, if entry.any_cause { &[][..] } else { &entry.cause[..] }));
+    let mut groups = grouped(entries.iter(), |entry| if entry.any_cause { None } else { Some(&entry.cause) });
     groups.sort_by_key(|group| std::cmp::Reverse(group.len()));
-    let item = |group: &Vec<&Entry>| {
-        let (cause, count) = (group[0].cause.join("\n"), counted(group.len(), "entry"));
-        let (subject, details) = match (group[0].any_cause, cause.is_empty()) {
-            (true, _) => (format!("{count} with any cause"), Vec::new()),
-            (_, true) => (count, Vec::new()),
-            _ => (format!("{count} with this cause:"), cause.lines().map(String::from).collect()),
-        };
-        let member = |entry: &&Entry| {
-            let marks = [(entry.whole_suite, " [hides a whole suite]"), (entry.flaky, " [flaky]")];
-            let marks: String = marks.iter().filter(|(applies, _)| *applies).map(|(_, mark)| *mark).collect();
-            format!(
-                "{}{}{marks}{}",
-                entry.name(),
-                entry.nth.map(|nth| format!(" (no. {nth} of that name)")).unwrap_or_default(),
-                describe(entry)
-            )
-        };
+    let item = |mut group: Vec<&Entry>| {
         // The entries that hide the most stay in view when a long list is cut.
-        let (suites, tests): (Vec<&Entry>, Vec<&Entry>) = group.iter().partition(|entry| entry.whole_suite);
-        Block::Item(Item {
-            details,
-            members: suites.iter().chain(&tests).map(member).collect(),
-            ..Item::new(label, tone, subject)
-        })
+        group.sort_by_key(|entry| !entry.whole_suite);
+        let members = group.iter().map(|entry| marked_name(entry) + &describe(entry)).collect();
+        Block::Item(Item { members, ..cause_item(&group, label, tone) })
     };
-    groups.iter().map(item).collect()
+    groups.into_iter().map(item).collect()
+}
+
+fn cause_item(group: &[&Entry], label: &str, tone: Tone) -> Item {
+    let count = counted(group.len(), "entry");
+    if group[0].any_cause {
+        Item::new(label, tone, format!("{count} with any cause"))
+    } else if group[0].cause.is_empty() {
+        Item::new(label, tone, count)
+    } else {
+        let details = group[0].cause.iter().flat_map(|cause| cause.lines()).map(String::from).collect();
+        Item { details, ..Item::new(label, tone, format!("{count} with this cause:")) }
+    }
+}
+
+fn marked_name(entry: &Entry) -> String {
+    let mut name = entry.name();
+    if let Some(package) = &entry.package {
+        name += &format!(" (in {package})");
+    } else if let Some(nth) = entry.nth {
+        name += &format!(" (no. {nth} of that name)");
+    }
+    if entry.whole_suite {
+        name += " [hides a whole suite]";
+    }
+    if entry.flaky {
+        name += " [flaky]";
+    }
+    name
+}
+
+impl EditSummary<'_> {
+    fn findings_of(&self, kind: FindingKind) -> Vec<Finding> {
+        self.findings.iter().filter(|finding| finding.kind == kind).cloned().collect()
+    }
+
+    fn headline(&self) -> String {
+        let dropped = if self.dropped_missing { self.findings_of(FindingKind::Missing).len() } else { 0 };
+        let changes = [
+            (self.added.len().saturating_sub(self.replaced), "added"),
+            (self.replaced, "replaced"),
+            (self.removed.len(), "removed"),
+            (self.findings_of(FindingKind::Renamed).len(), "renamed"),
+            (self.migrated, "moved to the new rules for causes"),
+            (dropped, "no longer expected to run"),
+        ];
+        let made = changes.iter().filter(|(count, _)| *count > 0);
+        let mut parts: Vec<String> = made.map(|(count, what)| format!("{count} {what}")).collect();
+        parts.push(format!("{} in all", counted(self.entries, "entry")));
+        if let Some(tests) = self.roster {
+            parts.push(format!("{} in the roster ({} new)", counted(tests, "test"), self.newly_guarded));
+        }
+        let verb = if self.dry_run { "DRY RUN, nothing written to" } else { "WROTE" };
+        format!("{verb} {}: {}", self.file, parts.join(", "))
+    }
+
+    fn missing_tests(&self) -> Option<Block> {
+        let missing = self.findings_of(FindingKind::Missing);
+        let (label, fate) = if self.dropped_missing {
+            ("dropped", "did not run, and no longer must")
+        } else {
+            ("kept", "did not run, and still must (--drop-missing forgets them)")
+        };
+        let item = Item::new(label, Tone::Notice, format!("{} {fate}", counted(missing.len(), "test")));
+        let members = missing.iter().map(|finding| finding.subject.to_string()).collect();
+        (!missing.is_empty()).then_some(Block::Item(Item { members, ..item }))
+    }
 }
 
 /// What `init`, `add`, `import`, `remove` or `prune` changed.
 pub fn edit(summary: &EditSummary<'_>) -> Page {
-    let of_kind = |kinds: &[FindingKind]| {
-        summary.findings.iter().filter(|finding| kinds.contains(&finding.kind)).cloned().collect::<Vec<_>>()
-    };
-    let (renamed, missing) = (of_kind(&[FindingKind::Renamed]), of_kind(&[FindingKind::Missing]));
-    let changes = [
-        (summary.added.len().saturating_sub(summary.replaced), "added"),
-        (summary.replaced, "replaced"),
-        (summary.removed.len(), "removed"),
-        (renamed.len(), "renamed"),
-        (if summary.dropped_missing { missing.len() } else { 0 }, "no longer expected to run"),
-    ];
-    let mut parts: Vec<String> =
-        changes.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{count} {what}")).collect();
-    parts.push(format!("{} in all", counted(summary.entries, "entry")));
-    parts.extend(
-        summary.roster.map(|tests| format!("{} in the roster ({} new)", counted(tests, "test"), summary.newly_guarded)),
-    );
-    let verb = if summary.dry_run { "DRY RUN, nothing written to" } else { "WROTE" };
-    let mut page = Page::new(Exit::Passed, format!("{verb} {}: {}", summary.file, parts.join(", ")));
+    let mut page = Page::new(Exit::Passed, summary.headline());
     page.body.extend(by_cause(summary.added, "recorded", Tone::Notice, |_| String::new()));
     page.body.extend(by_cause(summary.removed, "removed", Tone::Good, |_| String::new()));
-    page.body.extend(blocks(&renamed, false));
-    if !missing.is_empty() {
-        let (label, subject) = match summary.dropped_missing {
-            true => ("dropped", "did not run, and no longer must"),
-            false => ("kept", "did not run, and still must (--drop-missing forgets them)"),
-        };
-        let item = Item::new(label, Tone::Notice, format!("{} {subject}", counted(missing.len(), "test")));
-        page.body.push(Block::Item(Item {
-            members: missing.iter().map(|finding| finding.subject.to_string()).collect(),
-            ..item
-        }));
+    page.body.extend(blocks(&summary.findings_of(FindingKind::Renamed), false));
+    page.body.extend(summary.missing_tests());
+    let is_failure = |finding: &&Finding| matches!(finding.kind, FindingKind::NewFailure | FindingKind::ChangedCause);
+    let failing = summary.findings.iter().filter(is_failure).count();
+    if failing > 0 {
+        let sentence = format!("Pruning adopts no failure: {failing} in this run will still block.");
+        page.summary.push(Block::Sentence(sentence));
     }
-    let failing = of_kind(&[FindingKind::NewFailure, FindingKind::ChangedCause]).len();
-    page.summary.extend(
-        (failing > 0)
-            .then(|| Block::Sentence(format!("Pruning adopts no failure: {failing} in this run will still block."))),
-    );
     page.warn(&summary.warnings);
     page
 }
@@ -136,19 +158,6 @@ pub fn edit(summary: &EditSummary<'_>) -> Page {
 /// The debt that a ledger holds.
 pub fn list(expectations: &Expectations, source: &LedgerSource, today: Date) -> Page {
     let entries = expectations.ledger.entries();
-    let describe = |entry: &Entry| {
-        let age = entry.added.until(today).map_or(0, |span| span.get_days().max(0)) as usize;
-        let expiry = entry.expires.map(|last| {
-            if entry.is_expired(today) { format!("EXPIRED after {last}") } else { format!("until {last}") }
-        });
-        let facts = [
-            Some(entry.reason.clone()),
-            entry.owner.as_ref().map(|owner| format!("owner {owner}")),
-            Some(format!("{} old", counted(age, "day"))),
-            expiry,
-        ];
-        format!("  ({})", facts.into_iter().flatten().collect::<Vec<_>>().join("; "))
-    };
     let count = |applies: &dyn Fn(&Entry) -> bool| entries.iter().filter(|entry| applies(entry)).count();
     let headline = format!(
         "{}: {} for a whole suite, {} flaky, {} with any cause, {} expired ({})",
@@ -159,7 +168,21 @@ pub fn list(expectations: &Expectations, source: &LedgerSource, today: Date) -> 
         count(&|entry| entry.is_expired(today)),
         source.source,
     );
-    Page { body: by_cause(entries, "known", Tone::Notice, describe), ..Page::new(Exit::Passed, headline) }
+    let body = by_cause(entries, "known", Tone::Notice, |entry| terms(entry, today));
+    Page { body, ..Page::new(Exit::Passed, headline) }
+}
+
+fn terms(entry: &Entry, today: Date) -> String {
+    let age = entry.added.until(today).map_or(0, |span| span.get_days().max(0)) as usize;
+    let mut facts = vec![entry.reason.clone()];
+    if let Some(owner) = &entry.owner {
+        facts.push(format!("owner {owner}"));
+    }
+    facts.push(format!("{} old", counted(age, "day")));
+    if let Some(last) = entry.expires {
+        facts.push(if entry.is_expired(today) { format!("EXPIRED after {last}") } else { format!("until {last}") });
+    }
+    format!("  ({})", facts.join("; "))
 }
 
 /// The answer of `ledger verify`: the expired entries, and the digest to pin.
@@ -171,14 +194,5 @@ pub fn verify(verdict: &Verdict, entries: usize) -> Page {
     };
     let mut page = Page { body: blocks(&verdict.findings, false), ..Page::new(verdict.exit(), headline) };
     page.summary.push(Block::Listing("Pin this ledger and roster with".into(), format!("--ledger-sha256 {digest}")));
-    page
-}
-
-/// The config that `init` wrote.
-pub fn starter(file: &str, text: &str, next_command: &str) -> Page {
-    let mut page = Page::new(Exit::Passed, format!("WROTE {file}"));
-    page.body.push(Block::Listing("The config:".into(), text.into()));
-    let next = "Check its commands. If it lies in the repository under test, commit it to the base branch. Then judge a branch with";
-    page.summary.push(Block::Listing(next.into(), next_command.into()));
     page
 }

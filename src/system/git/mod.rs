@@ -5,6 +5,7 @@
 //! files, and `checkout` writes a commit's files elsewhere.
 
 mod checkout;
+pub mod head;
 mod moves;
 mod names;
 mod repo;

@@ -1,0 +1,31 @@
+//! GoogleTest.
+
+use super::runner::{Complaint, FailingExits, Runner};
+use crate::formats::report::{Quirks, Suite, SuiteError};
+
+pub(super) struct GoogleTest;
+
+impl Runner for GoogleTest {
+    fn failing_exits(&self) -> FailingExits {
+        FailingExits::Only(&[1])
+    }
+
+    fn complaint(&self, line: &str) -> Option<Complaint> {
+        let is_hook = line.starts_with("[  FAILED  ] ") && line.ends_with(": SetUpTestSuite or TearDownTestSuite");
+        is_hook.then_some(Complaint::PerhapsReported)
+    }
+}
+
+impl Quirks for GoogleTest {
+    fn name(&self) -> &'static str {
+        "GoogleTest"
+    }
+
+    fn wrote_suite(&self, suite: &Suite, is_root: bool) -> bool {
+        is_root && suite.name == "AllTests"
+    }
+
+    fn suite_error<'a>(&self, _: &'a str, _: &str, group: Option<&'a str>) -> Option<SuiteError<'a>> {
+        (group == Some("NonTestSuiteFailure")).then_some(SuiteError::Run)
+    }
+}

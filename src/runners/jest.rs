@@ -1,0 +1,97 @@
+//! Jest, and its reporter jest-junit.
+
+use super::runner::{Complaint, FailingExits, Runner};
+use crate::Result;
+use crate::cause::v2::excerpt;
+use crate::cause::{Excerpt, Message};
+use crate::formats::report::{Naming, Quirks, Suite, SuiteError};
+use crate::model::{Draft, NewTest, Outcome, UNNAMED_TODO};
+
+pub(super) struct Jest;
+
+impl Runner for Jest {
+    fn failing_exits(&self) -> FailingExits {
+        FailingExits::Only(&[1])
+    }
+
+    fn complaint(&self, line: &str) -> Option<Complaint> {
+        let text = line.strip_prefix("Jest: ")?;
+        Complaint::unreported_if(text.contains("threshold") || text.starts_with("Coverage data for"))
+    }
+}
+
+impl Quirks for Jest {
+    fn name(&self) -> &'static str {
+        "Jest"
+    }
+
+    /// Jest explains a syntax error at length before it names it.
+    fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
+        let body = &message.body;
+        if !body[..body.floor_char_boundary(200)].contains("Jest encountered an unexpected token") {
+            return None;
+        }
+        Some(vec![excerpt(&body[body.rfind("SyntaxError")?..])])
+    }
+}
+
+pub(super) struct JestJunit;
+
+impl Runner for JestJunit {
+    fn failing_exits(&self) -> FailingExits {
+        Jest.failing_exits()
+    }
+
+    fn variables(&self) -> &'static [(&'static str, &'static str)] {
+        &[("JEST_JUNIT_REPORT_TEST_SUITE_ERRORS", "true")]
+    }
+
+    fn absence_hint(&self) -> Option<&'static str> {
+        Some(
+            "jest-junit leaves out a test file that cannot load. To see such errors, run Jest with \
+             JEST_JUNIT_REPORT_TEST_SUITE_ERRORS=true, or let `knownfail check REPORT -- COMMAND` run it.",
+        )
+    }
+}
+
+impl Quirks for JestJunit {
+    fn name(&self) -> &'static str {
+        "jest-junit"
+    }
+
+    fn wrote_suite(&self, suite: &Suite, is_root: bool) -> bool {
+        is_root && suite.name == "jest tests"
+    }
+
+    fn naming(&self) -> Naming {
+        Naming::FLAT
+    }
+
+    /// A todo is written as a pass, and shows only in being left out of the count.
+    fn correct(&self, suite: &Suite, block: u32, draft: &mut Draft) -> Result<()> {
+        let listed = (suite.first_test..draft.len()).filter(|&test| draft.outcome(test) != Outcome::Broken).count();
+        let name = draft.last_suite().to_owned();
+        for _ in suite.claimed_tests.unwrap_or(listed)..listed {
+            draft.push(NewTest::new(block, &name, UNNAMED_TODO, Outcome::Skipped))?;
+        }
+        Ok(())
+    }
+
+    fn suite_error<'a>(&self, name: &'a str, class: &str, _: Option<&'a str>) -> Option<SuiteError<'a>> {
+        if class == "Test suite failed to run" {
+            return Some(SuiteError::Module);
+        }
+        name.starts_with("Test execution failure: could be caused by test hooks").then_some(SuiteError::Hook(name))
+    }
+
+    /// jest-junit writes a hook's error as JSON.
+    fn mend(&self, message: &mut Message, _: &Suite) {
+        if message.body.starts_with("{\"")
+            && let Ok(error) = serde_json::from_str::<serde_json::Value>(&message.body)
+            && let Some(text) =
+                ["stack", "message"].iter().filter_map(|key| error[key].as_str()).find(|t| !t.is_empty())
+        {
+            message.body = text.into();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! What is known of each test runner: one file a runner, and one table that lists them.
+//!
+//! A runner's file only refines the general rules, which must work for a runner that has none. It implements
+//! [`Quirks`] for its reports, and [`Runner`] for its exit codes, variables and output.
+
+mod bun;
+mod ctest;
+mod go;
+mod googletest;
+mod gradle;
+mod jasmine;
+mod jest;
+mod maven;
+mod mocha;
+mod nextest;
+mod node_test;
+mod phpunit;
+mod playwright;
+mod prove;
+mod pytest;
+mod rspec;
+mod runner;
+mod tsc;
+mod unittest;
+mod vitest;
+
+use std::sync::LazyLock;
+
+use crate::cause::{self, Excerpt, Message};
+use crate::formats::report::{AllQuirks, Quirks};
+use crate::model::{Draft, Outcome, RUNNERS_OUTPUT};
+use runner::Complaint;
+pub(crate) use runner::{FailingExits, Runner};
+
+/// Where two runners answer one question, the earlier wins.
+static RUNNERS: [&dyn Runner; 20] = [
+    &vitest::Vitest,
+    &googletest::GoogleTest,
+    &jest::Jest,
+    &jest::JestJunit,
+    &unittest::Unittest,
+    &pytest::Pytest,
+    &go::Go,
+    &playwright::Playwright,
+    &node_test::NodeTest,
+    &bun::Bun,
+    &mocha::Mocha,
+    &jasmine::Jasmine,
+    &gradle::Gradle,
+    &maven::Maven,
+    &nextest::Nextest,
+    &phpunit::PhpUnit,
+    &ctest::CTest,
+    &prove::Prove,
+    &rspec::RSpec,
+    &tsc::Tsc,
+];
+
+pub(crate) fn named(name: &str) -> Option<&'static dyn Runner> {
+    RUNNERS.into_iter().find(|runner| runner.name() == name)
+}
+
+/// What the readers of reports need to know of every runner.
+pub(crate) fn quirks() -> &'static AllQuirks {
+    static QUIRKS: LazyLock<AllQuirks> = LazyLock::new(|| AllQuirks {
+        runners: RUNNERS.into_iter().map(|runner| runner as &dyn Quirks).collect(),
+        refinement: excerpts,
+    });
+    &QUIRKS
+}
+
+fn excerpts(message: &Message) -> Option<Vec<Excerpt>> {
+    RUNNERS.iter().find_map(|runner| runner.excerpts(message))
+}
+
+/// The variables of every runner, since a script may start any.
+pub(crate) fn variables() -> impl Iterator<Item = (&'static str, &'static str)> {
+    RUNNERS.iter().flat_map(|runner| runner.variables()).copied()
+}
+
+/// Adds to the draft the failures that only the runner's output shows, such as a missed coverage threshold.
+pub(crate) fn hear(output: &str, draft: &mut Draft) {
+    let shows_suite_error = (0..draft.len()).any(|position| draft.outcome(position) == Outcome::Broken);
+    let is_news = |line: &str| match RUNNERS.iter().find_map(|runner| runner.complaint(line)) {
+        Some(Complaint::Unreported) => true,
+        Some(Complaint::PerhapsReported) => !shows_suite_error,
+        None => false,
+    };
+    let mut complaints: Vec<_> = cause::lines(output).filter(|line| is_news(line)).collect();
+    complaints.sort_unstable();
+    complaints.dedup();
+    draft.remarks.has_output = true;
+    if !complaints.is_empty() {
+        tracing::debug!(
+            "The runner's output tells of a failure that its report lacks: {}",
+            cause::redact(&complaints[0])
+        );
+        draft.fail_whole_run(RUNNERS_OUTPUT, complaints.into_iter().map(Message::of).collect());
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,56 @@
+//! The test runner of Node.js.
+
+use super::runner::{Complaint, FailingExits, Runner};
+use crate::cause::v2::excerpt;
+use crate::cause::{Excerpt, Message};
+use crate::formats::report::{Case, Comment, Quirks, Suite};
+
+pub(super) struct NodeTest;
+
+impl Runner for NodeTest {
+    fn failing_exits(&self) -> FailingExits {
+        FailingExits::Only(&[1])
+    }
+
+    fn complaint(&self, line: &str) -> Option<Complaint> {
+        Complaint::unreported_if(is_missed_threshold(line.trim_start_matches(['ℹ', '#', ' '])))
+    }
+}
+
+fn is_missed_threshold(text: &str) -> bool {
+    text.starts_with("Error: ") && text.contains(" coverage does not meet threshold")
+}
+
+impl Quirks for NodeTest {
+    fn name(&self) -> &'static str {
+        "node:test"
+    }
+
+    fn wrote_case(&self, case: &Case, suite: &Suite) -> bool {
+        case.class == "test" && suite.is_list
+    }
+
+    /// Its totals, and an error that comes after its test has ended, are only comments.
+    fn read_comment(&self, text: &str) -> Option<Comment> {
+        let text = text.trim();
+        if let Some(count) = text.strip_prefix("fail ") {
+            return count.parse().ok().map(Comment::FailureCount);
+        }
+        if is_missed_threshold(text) {
+            return Some(Comment::Error(text.into()));
+        }
+        let (_, account) = text.split_once("generated asynchronous activity after the test ended")?;
+        let quoted = account.split_once("the error \"").and_then(|(_, rest)| rest.rsplit_once('"'));
+        Some(Comment::Error(format!("after a test had ended: {}", quoted.map_or(account, |(error, _)| error))))
+    }
+
+    /// The test's own error is the `cause` of a wrapper, whose shape varies with the stack.
+    fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
+        let (_, wrapped) = message.body.split_once("code: 'ERR_TEST_FAILURE',")?;
+        let mut error = excerpt(wrapped.split_once("cause: ")?.1);
+        // An assertion's fields repeat its message.
+        let end = error.lines.iter().position(|line| line.starts_with("generatedMessage:") || line == "}");
+        error.context.extend(error.lines.split_off(end.unwrap_or(error.lines.len())));
+        Some(vec![error])
+    }
+}

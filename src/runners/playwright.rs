@@ -1,0 +1,54 @@
+//! Playwright Test.
+
+use super::runner::{Complaint, FailingExits, Runner};
+use crate::cause::v2::{excerpt, is_location};
+use crate::cause::{Excerpt, Message};
+use crate::formats::report::{Naming, Quirks, Suite};
+
+pub(super) struct Playwright;
+
+impl Runner for Playwright {
+    fn failing_exits(&self) -> FailingExits {
+        FailingExits::Only(&[1])
+    }
+
+    fn variables(&self) -> &'static [(&'static str, &'static str)] {
+        &[("PLAYWRIGHT_JUNIT_INCLUDE_RETRIES", "1")]
+    }
+
+    /// Its report leaves out the error of a `globalTeardown`.
+    fn complaint(&self, line: &str) -> Option<Complaint> {
+        Complaint::unreported_if(line.starts_with(char::is_numeric) && line.contains(" not a part of any test"))
+    }
+}
+
+impl Quirks for Playwright {
+    fn name(&self) -> &'static str {
+        "Playwright"
+    }
+
+    fn wrote_suite(&self, suite: &Suite, is_root: bool) -> bool {
+        is_root && suite.is_list && suite.has_id && suite.name.is_empty()
+    }
+
+    /// Each test runs once for every project, which is given as the host name.
+    fn naming(&self) -> Naming {
+        Naming { host_is_variant: true, ..Naming::FLAT }
+    }
+
+    /// `test.fail()`.
+    fn marks_expected_failure(&self, property: &str) -> bool {
+        property == "fail"
+    }
+
+    /// Every error of a test stands under one heading, with its attachments and retries after them.
+    fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
+        let (heading, rest) = message.body.trim_start().split_once('\n')?;
+        if !heading.contains(" › ") || !is_location(heading.split(" › ").find(|part| !part.starts_with('['))?) {
+            return None;
+        }
+        let ends = ["\n    Retry #", "\n    attachment #", "\n    Error Context:"];
+        let end = ends.iter().filter_map(|mark| rest.find(mark)).min().unwrap_or(rest.len());
+        Some(vec![excerpt(&rest[..end])])
+    }
+}
