@@ -24,6 +24,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
     }
 }
 
+/// A share from 0 to 1, as "12%".
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
 /// One word of a shell command, quoted where it needs to be.
 pub(crate) fn shell_word(word: &str) -> String {
     if cfg!(windows) {

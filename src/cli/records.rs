@@ -6,9 +6,9 @@ use jiff::civil::Date;
 
 use super::output::Output;
 use crate::Result;
+use crate::commands::records;
 use crate::model::Exit;
 use crate::render::views;
-use crate::system::records::read_records;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  knownfail stats records.jsonl --since 2027-01-01")]
@@ -23,8 +23,8 @@ pub(super) struct StatsArguments {
 
 impl StatsArguments {
     pub fn run(self, output: &Output) -> Result<Exit> {
-        let stats = crate::stats::stats(&read_records(&self.records)?, self.since);
-        Ok(output.answer(Exit::Passed, &stats, || views::stats(&stats)))
+        let stats = records::stats(&self.records, self.since)?;
+        Ok(output.answer(Exit::Passed, &stats, || views::stats(&stats, output.all)))
     }
 }
 
@@ -43,8 +43,7 @@ pub(super) struct ScoreArguments {
 
 impl ScoreArguments {
     pub fn run(self, output: &Output) -> Result<Exit> {
-        let against = self.against.map(|path| read_records(&[path])).transpose()?;
-        let score = crate::score::score(&read_records(&[self.records])?, against.as_ref(), self.k)?;
+        let score = records::score(self.records, self.against, self.k)?;
         Ok(output.answer(Exit::Passed, &score, || views::score(&score)))
     }
 }

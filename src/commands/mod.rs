@@ -7,3 +7,4 @@ pub mod gate;
 pub mod hook;
 pub mod init;
 pub mod ledger;
+pub mod records;

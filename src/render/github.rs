@@ -13,11 +13,15 @@ pub const MAX_SUMMARY_BYTES: usize = 1 << 20;
 
 fn message(text: &str) -> String {
     let escaped = text.lines().map(|line| safe::line(line).replace('%', "%25")).collect::<Vec<_>>().join("%0A");
-    let cut = shorten(&escaped, MAX_MESSAGE_BYTES - 1000);
-    // A cut through an escape would leave half of it.
-    match cut.strip_suffix('…').filter(|_| cut.len() < escaped.len()) {
-        Some(kept) => format!("{}…", kept.rfind('%').filter(|at| at + 3 > kept.len()).map_or(kept, |at| &kept[..at])),
-        None => escaped,
+    let room = MAX_MESSAGE_BYTES - 1000;
+    if escaped.len() <= room {
+        return escaped;
+    }
+    let kept = &escaped[..escaped.floor_char_boundary(room - '…'.len_utf8())];
+    match kept.rfind('%') {
+        // The cut went through an escape, and would leave half of it.
+        Some(start) if start + "%25".len() > kept.len() => format!("{}…", &kept[..start]),
+        _ => format!("{kept}…"),
     }
 }
 
@@ -52,10 +56,8 @@ pub fn annotations(verdict: &Verdict, prefix: &str) -> String {
         .map(|problem| format!("::error title=could not judge::{}\n", message(&problem.to_string())));
     let mut lines: String =
         problems.chain(verdict.blocking().map(|finding| annotation(finding, prefix))).take(shown).collect();
-    lines.extend(
-        (shown < total).then(|| {
-            format!("::error title=knownfail::{} more are in the log and the step's summary.\n", total - shown)
-        }),
-    );
+    if shown < total {
+        lines += &format!("::error title=knownfail::{} more are in the log and the step's summary.\n", total - shown);
+    }
     lines
 }

@@ -39,6 +39,10 @@ pub(super) enum Block {
 }
 
 impl Block {
+    pub fn table<const N: usize>(heading: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> Self {
+        Self::Table([heading.map(String::from)].into_iter().chain(rows).map(Vec::from).collect())
+    }
+
     /// How many findings it stands for.
     pub fn weight(&self) -> usize {
         if let Self::Item(item) = self { item.members.len().max(1) } else { 1 }
@@ -60,11 +64,6 @@ pub struct Page {
 impl Page {
     pub(super) fn new(exit: Exit, headline: impl Into<String>) -> Self {
         Self { headline: headline.into(), exit, body: Vec::new(), summary: Vec::new() }
-    }
-
-    /// The exit code that goes with it.
-    pub fn exit(&self) -> Exit {
-        self.exit
     }
 
     pub(super) fn tone(&self) -> Tone {

@@ -81,7 +81,7 @@ fn a_failure_is_flaky_only_if_the_base_shows_the_same_cause_as_often() {
 fn the_verdict_gives_both_counts() {
     let results = |side, _, _| format!("s/t={}", by_side("ok", "boom")(side, false, 0));
     let settled = settled_after(&Lessons::default(), "s/t=ok", "s/t=boom", results);
-    assert!(settled.verdict.findings[0].observed.ends_with("fails 5 of 5 runs here, 0 of 4 on the base"));
+    assert_eq!(settled.verdict.findings[0].observed.lines().last(), Some("fails 4 of 4 runs here, 0 of 4 on the base"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use crate::formats::record::{Digests, Records};
+use crate::formats::record::{Digests, Record};
 use crate::text::counted;
 use crate::{Problem, Result, digest};
 
@@ -78,72 +78,113 @@ pub struct Score {
 
 type Cases = BTreeMap<String, CaseScore>;
 
-/// Scores `records`. `k` defaults to the fewest runs of any case.
-///
-/// # Errors
-/// When there is no case, a case has fewer than `k` runs, or the two sets were judged differently.
-pub fn score(records: &Records, against: Option<&Records>, k: Option<usize>) -> Result<Score> {
-    let (mut versions, mut warnings) = (BTreeMap::new(), Vec::new());
-    let mut cases = group(records, &mut versions, &mut warnings)?;
-    let mut others = against.map(|records| group(records, &mut versions, &mut warnings)).transpose()?;
-    match &mut others {
-        Some(others) => keep_comparable(&mut cases, others, &mut warnings)?,
-        None => {
-            let mixed = cases.values().filter(|case| case.versions.len() > 1).count();
-            let warning = format!("{} had runs that different evaluation files judged", counted(mixed, "case"));
-            warnings.extend((mixed > 0).then_some(warning));
-        }
-    }
-    let fewest = cases.iter().chain(others.iter().flatten()).min_by_key(|(_, case)| case.runs);
-    let (id, fewest) = fewest.map_or(("", 1), |(id, case)| (id, case.runs));
-    let k = k.unwrap_or(fewest);
-    if !(1..=fewest).contains(&k) {
-        let cause = format!("-k {k} cannot be estimated: case {id} has {}", counted(fewest, "run"));
-        return Err(Problem::new(cause, format!("Pass a -k from 1 to {fewest}, or record more runs.")));
-    }
-    let against = others.map(|others| {
-        let all_pass = |case: &CaseScore| statistics::all_among(case.passed, case.runs, k);
-        let moved = |sign: f64| -> Vec<String> {
-            cases
-                .iter()
-                .filter(|(id, case)| sign * (all_pass(case) - all_pass(&others[*id])) > 1e-12)
-                .map(|(id, _)| id.clone())
-                .collect()
-        };
-        let (better, worse) = (moved(1.0), moved(-1.0));
-        Change { p: statistics::mcnemar(better.len(), worse.len()), better, worse, scores: scores(others, k) }
-    });
-    Ok(Score { k, scores: scores(cases, k), against, versions, warnings })
+/// Two chances that are closer than this differ only by rounding.
+const ROUNDING: f64 = 1e-12;
+
+/// The runs in one set of records, by case.
+#[derive(Default)]
+pub struct Attempts {
+    cases: Cases,
+    versions: BTreeMap<String, Digests>,
+    without_case: usize,
+    /// What was left out while the records were read.
+    pub warnings: Vec<String>,
 }
 
-fn group(records: &Records, versions: &mut BTreeMap<String, Digests>, warnings: &mut Vec<String>) -> Result<Cases> {
-    let (mut cases, mut nameless) = (Cases::new(), 0);
-    for record in &records.records {
+impl Attempts {
+    pub fn add(&mut self, record: &Record) {
         let Some(id) = record.case() else {
-            nameless += 1;
-            continue;
+            self.without_case += 1;
+            return;
         };
-        let case = cases.entry(id).or_default();
+        let case = self.cases.entry(id).or_default();
         case.runs += 1;
-        case.passed += usize::from(record.exit_code.0 == Some(0));
-        case.unjudged += usize::from(!matches!(record.exit_code.0, Some(0 | 1)));
-        // A run that was not judged may have ended before all its files were read.
-        let judged_by = record.digests.0.as_ref().filter(|_| matches!(record.exit_code.0, Some(0 | 1)));
-        if let Some((digests, version)) = judged_by.and_then(|digests| Some((digests, digests.version()?))) {
-            versions.entry(version.clone()).or_insert_with(|| digests.clone());
+        match record.exit_code {
+            Some(0) => case.passed += 1,
+            Some(1) => {}
+            // It may have ended before all its files were read, so its digests say nothing.
+            _ => {
+                case.unjudged += 1;
+                return;
+            }
+        }
+        if let Some(digests) = &record.digests
+            && let Some(version) = digests.version()
+        {
+            self.versions.entry(version.clone()).or_insert_with(|| digests.clone());
             case.versions.insert(version);
         }
     }
-    if cases.is_empty() {
-        return Err(Problem::new("no record names a case", "Pass --case ID to `knownfail gate` or `check --record`."));
+
+    fn close(&mut self) -> Result<()> {
+        if self.cases.is_empty() {
+            return Err(Problem::new(
+                "no record names a case",
+                "Pass --case ID to `knownfail gate` or `check --record`.",
+            ));
+        }
+        if self.without_case > 0 {
+            self.warnings.push(format!("left out {} without a case", counted(self.without_case, "record")));
+        }
+        Ok(())
     }
-    warnings.extend(records.warnings.iter().cloned());
-    warnings.extend((nameless > 0).then(|| format!("left out {} without a case", counted(nameless, "record"))));
-    Ok(cases)
 }
 
-/// Keeps the cases that both sets have, if the same files judged them.
-fn keep_comparable(cases: &mut Cases, others: &mut Cases, warnings: &mut Vec<String>) -> Result<()> {
+/// Scores `attempts`. `k` defaults to the fewest runs of any case.
+///
+/// # Errors
+/// When there is no case, a case has fewer than `k` runs, or the two sets were judged differently.
+pub fn score(mut attempts: Attempts, against: Option<Attempts>, k: Option<usize>) -> Result<Score> {
+    attempts.close()?;
+    let Attempts { mut cases, mut versions, mut warnings, .. } = attempts;
+    let Some(mut other) = against else {
+        let mixed = cases.values().filter(|case| case.versions.len() > 1).count();
+        if mixed > 0 {
+            warnings.push(format!("{} had runs that different evaluation files judged", counted(mixed, "case")));
+        }
+        let k = usable_k(k, cases.iter())?;
+        return Ok(Score { k, scores: scores(cases, k), against: None, versions, warnings });
+    };
+    other.close()?;
+    versions.append(&mut other.versions);
+    warnings.append(&mut other.warnings);
+    let unshared = keep_comparable(&mut cases, &mut other.cases)?;
+    if unshared > 0 {
+        warnings.push(format!("left out {} that only one set has", counted(unshared, "case")));
+    }
+    let k = usable_k(k, cases.iter().chain(&other.cases))?;
+    let against = Some(change(&cases, other.cases, k));
+    Ok(Score { k, scores: scores(cases, k), against, versions, warnings })
+}
+
+fn usable_k<'a>(given: Option<usize>, cases: impl Iterator<Item = (&'a String, &'a CaseScore)>) -> Result<usize> {
+    let (id, fewest) =
+        cases.map(|(id, case)| (id.as_str(), case.runs)).min_by_key(|(_, runs)| *runs).unwrap_or(("", 1));
+    let k = given.unwrap_or(fewest);
+    if (1..=fewest).contains(&k) {
+        return Ok(k);
+    }
+    let cause = format!("-k {k} cannot be estimated: case {id} has {}", counted(fewest, "run"));
+    Err(Problem::new(cause, format!("Pass a -k from 1 to {fewest}, or record more runs.")))
+}
+
+fn change(cases: &Cases, others: Cases, k: usize) -> Change {
+    let all_pass = |case: &CaseScore| statistics::all_among(case.passed, case.runs, k);
+    let mut better = Vec::new();
+    let mut worse = Vec::new();
+    for (id, case) in cases {
+        let gain = all_pass(case) - all_pass(&others[id]);
+        if gain > ROUNDING {
+            better.push(id.clone());
+        } else if gain < -ROUNDING {
+            worse.push(id.clone());
+        }
+    }
+    Change { p: statistics::mcnemar(better.len(), worse.len()), better, worse, scores: scores(others, k) }
+}
+
+/// Keeps the cases that both sets have, if the same files judged them. Gives the number of the others.
+fn keep_comparable(cases: &mut Cases, others: &mut Cases) -> Result<usize> {
     let total = cases.len() + others.len();
     cases.retain(|id, _| others.contains_key(id));
     others.retain(|id, _| cases.contains_key(id));
@@ -153,8 +194,6 @@ fn keep_comparable(cases: &mut Cases, others: &mut Cases, warnings: &mut Vec<Str
             "Run the same cases, under the same --case ids.",
         ));
     }
-    let unshared = total - 2 * cases.len();
-    warnings.extend((unshared > 0).then(|| format!("left out {} that only one set has", counted(unshared, "case"))));
     for (id, case) in cases.iter() {
         let versions: Vec<&str> =
             case.versions.union(&others[id].versions).map(|version| digest::short(version)).collect();
@@ -165,7 +204,7 @@ fn keep_comparable(cases: &mut Cases, others: &mut Cases, warnings: &mut Vec<Str
             ));
         }
     }
-    Ok(())
+    Ok(total - 2 * cases.len())
 }
 
 fn scores(cases: Cases, k: usize) -> Scores {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
-use crate::formats::record::{self, NewRecord, Records};
+use crate::formats::record::{self, NewRecord, Record};
 use crate::problem::IoContext;
 use crate::{Problem, Result};
 
@@ -13,7 +13,9 @@ use crate::{Problem, Result};
 /// # Errors
 /// When the file cannot be written.
 pub fn append_record(path: &Path, record: &NewRecord) -> Result<()> {
-    path.parent().map_or(Ok(()), super::files::create_folder)?;
+    if let Some(folder) = path.parent() {
+        super::files::create_folder(folder)?;
+    }
     let append = || {
         let mut file = File::options().create(true).read(true).append(true).open(path)?;
         file.lock()?;
@@ -30,23 +32,37 @@ pub fn append_record(path: &Path, record: &NewRecord) -> Result<()> {
     append().or_cannot("append the record", path)
 }
 
-/// Reads the records in files, and in the `*.json` and `*.jsonl` files under folders.
+/// Gives `take` the records in files, and in the `*.json` and `*.jsonl` files under folders. The answer is the warnings.
 ///
 /// # Errors
 /// When a file cannot be read, is of a newer format, or no file holds a record.
-pub fn read_records(paths: &[PathBuf]) -> Result<Records> {
-    let mut records = Records::default();
+pub fn read_records(paths: &[PathBuf], mut take: impl FnMut(&Record)) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
     for path in paths {
-        let before = records.records.len();
-        let mut files = if path.is_dir() { super::files::files_under(path, usize::MAX)? } else { vec![path.clone()] };
-        files.retain(|file| file == path || file.extension().is_some_and(|own| own == "json" || own == "jsonl"));
-        for file in files {
-            record::parse(&file.to_string_lossy(), &super::files::read(&file)?, &mut records)?;
+        let mut has_record = false;
+        let mut take = |record: Record| {
+            has_record = true;
+            take(&record);
+        };
+        for file in record_files(path)? {
+            let input = File::open(&file).or_cannot("read it", &file)?;
+            if let Some(warning) = record::read(input, &mut take).map_err(|problem| problem.at(file.display()))? {
+                warnings.push(format!("{}: {warning}", file.display()));
+            }
         }
-        if records.records.len() == before {
+        if !has_record {
             let remedy = "Pass a file that `knownfail gate` or `check --record` wrote, or JSON objects with `checks`.";
             return Err(Problem::new("there is no record in it", remedy).at(path.display()));
         }
     }
-    Ok(records)
+    Ok(warnings)
+}
+
+fn record_files(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let mut files = super::files::files_under(path, usize::MAX)?;
+    files.retain(|file| file.extension().is_some_and(|ending| ending == "json" || ending == "jsonl"));
+    Ok(files)
 }

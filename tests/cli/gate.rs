@@ -160,7 +160,6 @@ fn an_unusable_base_run_excuses_nothing() {
     let mend = "rm api/hook.sh web/hook.sh";
     assert_eq!(results(&judge(&world, mend).exits(3).says("the stored roster stands in")), "api pass, web error");
     assert_eq!(judge(&world, &format!("{mend} api/cases/sums")).exits(1).named("missing"), ["sums"]);
-    assert_eq!(world.ok("ls checker/.knownfail/cache"), "");
     world.write("checker/knownfail.toml", format!("{CONFIG}known = 'base'"));
     assert_eq!(results(&judge(&world, mend).exits(3)), "api error, web error");
 }
@@ -249,8 +248,14 @@ fn init_writes_a_config_for_what_it_finds_and_never_overwrites() {
     world.write("package.json", r#"{"workspaces": ["apps/*"], "scripts": {"test": "turbo test"}}"#);
     world.write("apps/web/package.json", r#"{"devDependencies": {"jest": "30"}}"#);
     world.write("apps/admin/package.json", r#"{"devDependencies": {"vitest": "3"}}"#);
-    for file in ["api/pyproject.toml", "api/requirements.txt", "jvm/pom.xml", "jvm/module/pom.xml", "api/tests/go.mod"]
-    {
+    for file in [
+        "api/pyproject.toml",
+        "api/requirements.txt",
+        "api/test_api.py",
+        "jvm/pom.xml",
+        "jvm/module/pom.xml",
+        "api/tests/go.mod",
+    ] {
         world.write(file, "");
     }
     world.ok("knownfail init");

@@ -13,7 +13,7 @@ fn project() -> World {
     world.write("cases/signs-in", "no credentials");
     world.write("tests/a.test.js", "test('tax', () => {\n  expect(tax(100)).toBe(110);\n});\n");
     let run = "echo >> $HOME/runs; yes noise | head -n 9000; sh runner.sh cases {report}";
-    world.write("knownfail.toml", format!("[gate.test]\nrun = '{run}'\nknown = 'base'"));
+    world.write("knownfail.toml", format!("[gate.test]\nrun = '{run}'\nknown = 'base'\n"));
     world.commit_main(".");
     world
 }

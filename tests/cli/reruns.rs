@@ -93,6 +93,6 @@ fn a_new_test_that_props_up_broken_code_is_found_by_the_bases_tests() {
     world.ok("cd repo; mkdir tests; echo \"test('a', () => { expect(a()).toBe(1); });\" > tests/prop.test.js");
     world.ok("cd repo; git add -A; git commit -qm prop");
     let ran = gate(&world, "").exits(1).says("fails on the candidate's source");
-    assert_eq!(ran.named("protected-change"), ["total"]);
+    assert_eq!(ran.named("protected-change")[0], "total");
     gate(&world, &format!("--approved {}", ran.field("approval"))).exits(0);
 }

@@ -3,10 +3,12 @@
 mod findings;
 mod init;
 mod ledger;
-mod records;
+mod score;
+mod stats;
 mod verdict;
 
 pub use init::{config, hook};
 pub use ledger::{EditSummary, edit, list, verify};
-pub use records::{score, stats};
+pub use score::score;
+pub use stats::stats;
 pub use verdict::verdict;

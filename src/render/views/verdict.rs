@@ -1,7 +1,7 @@
 //! The page of `check`, `diff`, `check-paths` and `gate`.
 
 use crate::digest::short;
-use crate::model::{Counts, Exit, FindingKind, GateOutcome, GateResult, Severity, Verdict};
+use crate::model::{Counts, Exit, FindingKind, GateOutcome, GateResult, Severity, Standing, Verdict, Waiver};
 use crate::render::page::{Block, Page};
 use crate::text::counted;
 
@@ -11,70 +11,123 @@ pub fn verdict(verdict: &Verdict, all: bool) -> Page {
     page.body = super::findings::blocks(&verdict.findings, all);
     page.add_problems(&verdict.problems);
     page.warn(&verdict.warnings);
-    if let Some(gates) = verdict.gates.as_ref().filter(|gates| !gates.is_empty()) {
-        page.summary.extend([gate_table(gates), conditions(verdict, gates)]);
+    let gates = verdict.gates.as_deref().unwrap_or_default();
+    if !gates.is_empty() {
+        page.summary.push(gate_table(gates));
     }
-    let same_command = verdict.advice.chunk_by(|a, b| a.command == b.command);
-    page.summary.extend(same_command.map(|advice| Block::Listing(advice[0].text.clone(), advice[0].command.clone())));
+    if gates.iter().any(|gate| gate.held_out) {
+        page.summary.push(conditions(verdict, gates));
+    }
+    for same_command in verdict.advice.chunk_by(|one, next| one.command == next.command) {
+        page.summary.push(Block::Listing(same_command[0].text.clone(), same_command[0].command.clone()));
+    }
     if let Some(digest) = &verdict.approval {
-        let text = "If the missing tests and protected changes are meant, a maintainer can approve exactly these with";
-        page.summary.push(Block::Listing(text.into(), format!("--approved {digest}")));
+        page.summary.push(offer_of_approval(verdict, digest));
     }
-    let commits = verdict.commits.iter().flat_map(|commits| {
-        let merge_base = (commits.merge_base != commits.base).then_some(("merge base", &commits.merge_base));
-        [("base", &commits.base)].into_iter().chain(merge_base).chain([("candidate", &commits.candidate)])
-    });
-    let facts = commits
-        .chain(verdict.approved.iter().map(|digest| ("approved", digest)))
-        .chain(verdict.evidence.iter().map(|folder| ("evidence", folder)));
-    let facts: Vec<String> = facts.map(|(name, value)| format!("{name:10} {value}")).collect();
-    page.summary.extend((!facts.is_empty()).then(|| Block::Listing("Compared:".into(), facts.join("\n"))));
+    let facts = facts(verdict);
+    if !facts.is_empty() {
+        page.summary.push(Block::Listing("Compared:".into(), facts.join("\n")));
+    }
     page
 }
 
 fn headline(verdict: &Verdict) -> String {
-    let count = |kinds: &[FindingKind]| verdict.findings.iter().filter(|finding| kinds.contains(&finding.kind)).count();
-    let (blocking, counts) = (verdict.blocking().count(), verdict.counts);
-    let word = match verdict.exit() {
-        Exit::Passed => "PASSED",
-        Exit::Blocked => "FAILED",
+    let blocking = verdict.blocking().count();
+    let opening = match verdict.exit() {
+        Exit::Passed => "PASSED: nothing blocks".into(),
+        Exit::Blocked => format!("FAILED: {blocking} blocking"),
         Exit::Skipped => return format!("SKIPPED, nothing was checked: {}", verdict.skipped.as_deref().unwrap_or("")),
+        Exit::Unjudged if verdict.problems.is_empty() => {
+            let failures = counted(blocking, "failure");
+            return format!(
+                "COULD NOT JUDGE: the base has {failures} that no ledger lists. The change is not at fault"
+            );
+        }
         Exit::Unjudged => return format!("COULD NOT JUDGE: {}", counted(verdict.problems.len(), "error")),
     };
-    let known = count(&[FindingKind::Known]);
-    let parts = [
-        Some(if blocking > 0 { format!("{blocking} blocking") } else { "nothing blocks".into() }),
-        (known > 0).then(|| counted(known, "known failure")),
-        Some(count(&[FindingKind::Fixed])).filter(|fixed| *fixed > 0).map(|fixed| format!("{fixed} fixed")),
-        (counts.passed > 0).then(|| format!("{} passed", counts.passed)),
-        (counts.skipped > 0).then(|| format!("{} skipped", counts.skipped)),
-        (verdict.unguarded > 0).then(|| format!("{} not in the roster", verdict.unguarded)),
-    ];
-    let source =
-        verdict.ledger.as_ref().map(|ledger| format!(" ({}, sha256 {})", ledger.source, short(&ledger.sha256)));
-    format!("{word}: {}{}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "), source.unwrap_or_default())
+    let mut parts = vec![opening];
+    let known = verdict.count(FindingKind::Known) + verdict.count(FindingKind::Drifted);
+    if known > 0 {
+        parts.push(counted(known, "known failure"));
+    }
+    for (count, what) in [
+        (verdict.count(FindingKind::Flaky), "flaky"),
+        (verdict.count(FindingKind::Fixed), "fixed"),
+        (verdict.counts.passed, "passed"),
+        (verdict.counts.skipped, "skipped"),
+        (verdict.unguarded, "not in the roster"),
+    ] {
+        if count > 0 {
+            parts.push(format!("{count} {what}"));
+        }
+    }
+    match &verdict.ledger {
+        Some(ledger) => format!("{} ({}, sha256 {})", parts.join(", "), ledger.source, short(&ledger.sha256)),
+        None => parts.join(", "),
+    }
+}
+
+/// Says exactly what an approval would waive, and what it would not.
+fn offer_of_approval(verdict: &Verdict, digest: &str) -> Block {
+    let mut waived = Vec::new();
+    for kind in [FindingKind::ProtectedChange, FindingKind::Missing, FindingKind::ChangedCause] {
+        let count = verdict.blocking().filter(|one| one.kind == kind && one.waiver != Waiver::Never).count();
+        if count > 0 {
+            waived.push(counted(count, &format!("{} finding", kind.code())));
+        }
+    }
+    let rest = match verdict.blocking().filter(|finding| finding.waiver == Waiver::Never).count() {
+        0 => "and nothing else".into(),
+        count => format!("but not the {}", counted(count, "other blocking finding")),
+    };
+    let effect = format!("waives the {}, {rest}", waived.join(" and the "));
+    if verdict.awaits_review {
+        return Block::Sentence(format!("An approving review by a maintainer who is not an author {effect}."));
+    }
+    Block::Listing(
+        format!("If the changes are meant, a maintainer can approve them. This {effect}:"),
+        format!("--approved {digest}"),
+    )
+}
+
+fn facts(verdict: &Verdict) -> Vec<String> {
+    let mut facts = Vec::new();
+    if let Some(commits) = &verdict.commits {
+        facts.push(("base", commits.base.clone()));
+        if commits.merge_base != commits.base {
+            facts.push(("merge base", commits.merge_base.clone()));
+        }
+        facts.push(("candidate", commits.candidate.clone()));
+    }
+    match (&verdict.approved_by, &verdict.approved) {
+        (Some(reviewer), _) => facts.push(("approved", format!("by the review of {reviewer}"))),
+        (None, Some(digest)) => facts.push(("approved", digest.clone())),
+        (None, None) => {}
+    }
+    if let Some(folder) = &verdict.evidence {
+        facts.push(("evidence", folder.clone()));
+    }
+    facts.iter().map(|(name, value)| format!("{name:10} {value}")).collect()
 }
 
 fn gate_table(gates: &[GateOutcome]) -> Block {
     let row = |gate: &GateOutcome| {
-        let counts = gate.counts.map(Counts::in_words);
-        let result =
-            format!("{}{}", gate.result.code(), if gate.severity == Severity::Concern { " (concern)" } else { "" });
+        let mut result = gate.result.code().to_owned();
+        if gate.severity == Severity::Concern {
+            result += " (concern)";
+        }
         let time = if gate.result == GateResult::Skip { String::new() } else { format!("{:.1} s", gate.seconds) };
-        vec![gate.id.clone(), gate.dir.clone(), result, time, gate.reason.clone().or(counts).unwrap_or_default()]
+        let why = gate.reason.clone().or(gate.counts.map(Counts::in_words)).unwrap_or_default();
+        [gate.id.clone(), gate.dir.clone(), result, time, why]
     };
-    let heading = ["Gate", "In", "Result", "Time", "Why"].map(String::from).to_vec();
-    Block::Table([heading].into_iter().chain(gates.iter().map(row)).collect())
+    Block::table(["Gate", "In", "Result", "Time", "Why"], gates.iter().map(row))
 }
 
-/// The three conditions of acceptance, each apart.
+/// With a held-out evaluation, acceptance has three conditions, and each is shown apart.
 fn conditions(verdict: &Verdict, gates: &[GateOutcome]) -> Block {
     let worst = |held_out: bool| {
-        let results = gates
-            .iter()
-            .filter(|gate| gate.held_out == held_out && gate.severity == Severity::Fail)
-            .map(|gate| gate.result);
-        match results.max() {
+        let deciding = gates.iter().filter(|gate| gate.held_out == held_out && gate.severity == Severity::Fail);
+        match deciding.map(|gate| gate.result).max() {
             None => "not configured",
             Some(GateResult::Skip) => "not run",
             Some(GateResult::Pass) => "met",
@@ -82,20 +135,20 @@ fn conditions(verdict: &Verdict, gates: &[GateOutcome]) -> Block {
             Some(GateResult::Fail) => "NOT MET",
         }
     };
-    let protected = || verdict.findings.iter().filter(|finding| finding.kind == FindingKind::ProtectedChange);
-    let judging = match (
-        protected().any(|finding| finding.is_blocking()),
-        protected().any(|finding| finding.standing == crate::model::Standing::Approved),
-    ) {
-        (true, _) => "NOT MET",
-        (_, true) => "met, by approval",
-        _ => "met",
+    let has_protected_change = |standing| {
+        verdict.findings.iter().any(|one| one.kind == FindingKind::ProtectedChange && one.standing == standing)
+    };
+    let judging = if has_protected_change(Standing::Blocking) {
+        "NOT MET"
+    } else if has_protected_change(Standing::Approved) {
+        "met, by approval"
+    } else {
+        "met"
     };
     let rows = [
-        ["Condition", "Result"],
         ["The project's own tests and checks are no worse", worst(false)],
         ["The held-out evaluation passes", worst(true)],
         ["No unapproved change to how work is judged", judging],
     ];
-    Block::Table(rows.iter().map(|row| row.map(String::from).to_vec()).collect())
+    Block::table(["Condition", "Result"], rows.map(|row| row.map(String::from)))
 }

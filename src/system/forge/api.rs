@@ -55,6 +55,7 @@ pub struct Client {
 
 impl Client {
     pub fn new(root: String, token: String) -> Result<Self> {
+        #[expect(deprecated, reason = "the other provider needs a long C build on every platform")]
         let provider = Arc::new(rustls::crypto::ring::default_provider());
         let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(provider).root_certs(root_certificates()?);
         let settings = ureq::Agent::config_builder().timeout_global(Some(TIME_LIMIT)).tls_config(tls.build());

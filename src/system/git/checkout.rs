@@ -105,7 +105,7 @@ impl Repo {
             let mut options = CheckoutBuilder::new();
             options.force().disable_pathspec_match(true);
             for path in absent {
-                options.path(path);
+                options.path(path)?;
             }
             copy.checkout_head(Some(&mut options))?;
         }
