@@ -41,6 +41,16 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether it is an addition, a deletion, or an edit of the content alone.
+    pub fn keeps_mode(&self) -> bool {
+        self.old.as_ref().zip(self.new.as_ref()).is_none_or(|(old, new)| old.mode == new.mode)
+    }
+
+    /// Whether only the content changed.
+    pub fn is_edit(&self) -> bool {
+        self.old.is_some() && self.new.is_some() && self.keeps_mode()
+    }
+
     /// Whether either side may stand for a folder.
     pub fn leads_elsewhere(&self) -> bool {
         self.old.iter().chain(&self.new).any(Version::leads_elsewhere)

@@ -22,29 +22,17 @@ impl Patterns {
     /// # Errors
     /// When a pattern is malformed, or is one that `.gitignore` would silently drop.
     pub fn new<T: AsRef<str>>(patterns: &[T]) -> Result<Self> {
-        let (mut matcher, mut parents) = (GitignoreBuilder::new("."), GitignoreBuilder::new("."));
-        let invalid = |cause: String| {
-            Problem::new(cause, "Write it as in .gitignore, with forward slashes: tests/ or /src/*.snap")
-        };
+        let mut matcher = GitignoreBuilder::new(".");
+        let mut parents = GitignoreBuilder::new(".");
         for given in patterns.iter().map(AsRef::as_ref) {
-            let folded = fold(given);
-            let (sign, pattern) = folded.strip_prefix('!').map_or(("", &*folded), |rest| ("!", rest));
-            let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
-            let pattern = if matches!(pattern, "/" | ".") { "*" } else { pattern };
-            let escapes_letter = pattern.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric));
-            if pattern.trim().is_empty() || pattern.starts_with('#') || escapes_letter {
-                return Err(invalid(format!("the pattern \"{given}\" can match nothing")));
-            }
-            matcher.add_line(None, &format!("{sign}{pattern}")).map_err(|error| invalid(error.to_string()))?;
-            let folders = pattern.trim_matches('/');
-            for (end, _) in
-                folders.match_indices('/').filter(|(end, _)| sign.is_empty() && !folders[..*end].ends_with("**"))
-            {
-                _ = parents.add_line(None, &format!("/{}", &folders[..end]));
+            let line = gitignore_line(given)?;
+            matcher.add_line(None, &line).map_err(invalid)?;
+            for folder in leading_folders(&line) {
+                // A part of a sound pattern may be none, as when a `/` stands in brackets.
+                _ = parents.add_line(None, &format!("/{folder}"));
             }
         }
-        let build = |builder: GitignoreBuilder| builder.build().map_err(|error| invalid(error.to_string()));
-        Ok(Self { matcher: build(matcher)?, parents: build(parents)? })
+        Ok(Self { matcher: matcher.build().map_err(invalid)?, parents: parents.build().map_err(invalid)? })
     }
 
     /// Whether a pattern matches this very path.
@@ -68,4 +56,41 @@ impl Patterns {
             || self.matches_entry(&change.path, true) || self.parents.matched(fold(&change.path), true).is_ignore();
         self.matches(&change.path) || (change.leads_elsewhere() && as_folder())
     }
+}
+
+/// A path as a pattern that matches only itself.
+pub(crate) fn literal(path: &str) -> String {
+    globset::escape(&path.replace('\\', "/"))
+}
+
+fn invalid(cause: impl ToString) -> Problem {
+    Problem::new(cause.to_string(), "Write it as in .gitignore, with forward slashes: tests/ or /src/*.snap")
+}
+
+/// The pattern in lower case, with `./` and `.` as `.gitignore` spells them.
+fn gitignore_line(given: &str) -> Result<String> {
+    let folded = fold(given);
+    let (sign, pattern) = match folded.strip_prefix('!') {
+        Some(rest) => ("!", rest),
+        None => ("", folded.as_str()),
+    };
+    let pattern = match pattern {
+        "." | "./" | "/" => "*",
+        _ if pattern.starts_with("./") => &pattern[1..],
+        _ => pattern,
+    };
+    let escapes_letter = pattern.split('\\').skip(1).any(|rest| rest.starts_with(char::is_alphanumeric));
+    if pattern.trim().is_empty() || pattern.starts_with('#') || escapes_letter {
+        return Err(invalid(format!("the pattern \"{given}\" can match nothing")));
+    }
+    Ok(format!("{sign}{pattern}"))
+}
+
+/// For `a/b/c`, the folders `a` and `a/b`.
+fn leading_folders(line: &str) -> Vec<&str> {
+    if line.starts_with('!') {
+        return Vec::new();
+    }
+    let folders = super::path::ancestors(line.trim_matches('/')).skip(1);
+    folders.filter(|folder| !folder.ends_with("**")).collect()
 }

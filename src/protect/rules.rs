@@ -2,52 +2,67 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
 use serde::Deserialize;
 
-use super::keys::{KeyRule, Keys};
-use super::manifest::Format;
-use super::{Patterns, commands};
+use super::ci::commands;
+use super::ci::reach::Reach;
+use super::manifest::{Format, KeyRule, Keys};
+use super::patterns::{Patterns, literal};
+use super::{path, wildcard};
 use crate::formats::config::Config;
+use crate::model::Change;
 use crate::{Problem, Result};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct BuiltIn {
+    ledgers: Vec<String>,
     harness: Vec<String>,
-    not_added: Vec<String>,
+    fixed: Vec<String>,
     listed: Vec<String>,
     tests: Vec<String>,
+    data: Vec<String>,
+    tooling: Vec<String>,
     not_tests: Vec<String>,
-    manifest: Vec<Manifest>,
-    tools: BTreeMap<String, Vec<String>>,
+    manifest: Vec<KeyRule>,
+    tool: BTreeMap<String, Tool>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Manifest {
-    files: Vec<String>,
-    format: Format,
-    keys: Vec<String>,
-    #[serde(default)]
-    versioned: Vec<String>,
-    #[serde(default)]
-    growing: Vec<String>,
+/// A linter or task runner that a gate may run.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tool {
+    settings: Vec<String>,
+    manifest: Vec<KeyRule>,
+    pub extensions: Vec<String>,
+    pub suppressions: Vec<String>,
+}
+
+impl Tool {
+    pub fn is_setting(&self, file: &str) -> bool {
+        wildcard::any(&self.settings, path::name(file))
+    }
 }
 
 /// What is protected, and how strictly.
 #[derive(Debug)]
 pub struct Rules {
-    pub(super) harness: Patterns,
-    /// Files that the test scripts of a `package.json` run.
-    pub(super) run_by_scripts: HashSet<String>,
-    pub(super) not_added: Patterns,
+    /// The gates' commands.
+    pub(super) commands: Vec<String>,
+    pub(super) ledgers: Patterns,
+    /// What the config names, itself or in a command. No finer rule applies to these.
+    pub(super) own_harness: Patterns,
     pub(super) listed: Patterns,
-    pub(super) tests: Patterns,
-    pub(super) not_tests: Patterns,
-    pub(super) exempt: Patterns,
-    pub(super) manifests: Vec<(Patterns, KeyRule)>,
-    pub(super) exempt_keys: Vec<(Patterns, Keys)>,
+    pub(super) data: Patterns,
+    pub(super) tooling: Patterns,
+    harness: Patterns,
+    fixed: Patterns,
+    tests: Patterns,
+    not_tests: Patterns,
+    exempt: Patterns,
+    manifests: Vec<(Patterns, KeyRule)>,
+    exempt_keys: Vec<(Patterns, Vec<String>)>,
+    tools: BTreeMap<String, Tool>,
 }
 
 impl Rules {
@@ -58,75 +73,86 @@ impl Rules {
     pub fn new(config: &Config, own_files: &[String]) -> Result<Self> {
         let built_in: BuiltIn = toml::from_str(include_str!("rules.toml")).expect("the built-in rules are tested");
         let protect = &config.protect;
-        let files = config
-            .commands()
-            .flat_map(commands::files_in)
-            .map(|file| file.trim_start_matches("../").trim_start_matches("./").to_owned());
-        let settings = built_in
-            .tools
-            .into_iter()
-            .filter(|(tool, _)| config.commands().any(|command| commands::uses(command, tool)));
-        let named = files
-            .filter(|file| !file.is_empty())
-            .map(|file| format!("**/{}", literal(&file)))
-            .chain(settings.flat_map(|(_, files)| files));
-        let harness = [built_in.harness, named.collect(), own_files.to_vec(), protect.harness.clone()].concat();
-        let scripts: Vec<String> =
-            config.commands().flat_map(commands::package_scripts_in).map(|name| format!("scripts.{name}")).collect();
-        let mut manifests = Vec::new();
-        for Manifest { files, format, mut keys, versioned, growing } in built_in.manifest {
-            keys.extend(scripts.iter().filter(|_| format == Format::Json).cloned());
-            manifests.push((
-                Patterns::new(&files)?,
-                KeyRule { format, keys: Keys(keys), versioned: Keys(versioned), growing: Keys(growing) },
-            ));
-        }
-        for (file, keys) in &protect.keys {
-            let format = Format::of(file).ok_or_else(|| {
-                Problem::new(
-                    format!("[protect.keys] cannot read keys in {file}"),
-                    "Name a JSON, TOML, INI or XML file, or list it under `harness`.",
-                )
-            })?;
-            manifests.push((
-                Patterns::new(&[file])?,
-                KeyRule { format, keys: Keys(keys.clone()), versioned: Keys::default(), growing: Keys::default() },
-            ));
-        }
-        let exempt_keys =
-            protect.exempt_keys.iter().map(|(file, keys)| Ok((Patterns::new(&[file])?, Keys(keys.clone()))));
+        let own_keys = protect.keys.iter().map(|(file, keys)| own_key_rule(file, keys));
+        let key_rules = built_in.manifest.into_iter().map(Ok).chain(own_keys);
+        let manifests = key_rules.map(|rule| rule.and_then(|rule| Ok((Patterns::new(&rule.files)?, rule))));
+        let exempt_keys = protect.exempt_keys.iter().map(|(file, keys)| Ok((Patterns::new(&[file])?, keys.clone())));
         Ok(Self {
-            harness: Patterns::new(&harness)?,
-            run_by_scripts: HashSet::default(),
-            not_added: Patterns::new(&built_in.not_added)?,
+            commands: config.commands().map(String::from).collect(),
+            ledgers: Patterns::new(&built_in.ledgers)?,
+            own_harness: Patterns::new(&[&files_of_commands(config), own_files, &protect.harness].concat())?,
             listed: Patterns::new(&built_in.listed)?,
+            data: Patterns::new(&built_in.data)?,
+            tooling: Patterns::new(&built_in.tooling)?,
+            harness: Patterns::new(&built_in.harness)?,
+            fixed: Patterns::new(&built_in.fixed)?,
             tests: Patterns::new(&[built_in.tests, protect.tests.clone()].concat())?,
             not_tests: Patterns::new(&built_in.not_tests)?,
             exempt: Patterns::new(&protect.exempt)?,
+            manifests: manifests.collect::<Result<_>>()?,
             exempt_keys: exempt_keys.collect::<Result<_>>()?,
-            manifests,
+            tools: built_in.tool,
         })
     }
 
-    /// Whether the file is a test, or belongs to the tests.
-    pub fn is_test(&self, path: &str) -> bool {
-        self.tests.matches(path) && !self.not_tests.matches_entry(path, false)
+    pub(super) fn without_exempt<'a>(&self, changes: &'a [Change]) -> Vec<&'a Change> {
+        changes.iter().filter(|change| !self.exempt.matches(&change.path)).collect()
     }
 
-    /// Adds to the harness the files that the guarded scripts of the base's `package.json` in `folder` run.
-    pub fn follow_scripts(&mut self, folder: &str, package: &[u8]) {
-        let Ok(leaves) = Format::Json.leaves(&crate::text::decode(package)) else { return };
-        for (_, rule) in self.manifests.iter().filter(|(files, _)| files.matches_entry("package.json", false)) {
-            let scripts = rule.called_scripts(&leaves).into_iter().filter_map(|path| leaves[path].as_str());
-            let files =
-                scripts.flat_map(commands::files_in).map(|file| format!("{folder}{}", file.trim_start_matches("./")));
-            // A script that is itself a test may grow, as any test may.
-            self.run_by_scripts.extend(files.filter(|file| !self.tests.matches(file)));
+    pub(super) fn is_harness(&self, change: &Change) -> bool {
+        self.harness.touches(change) || (!change.is_edit() && self.fixed.matches(&change.path))
+    }
+
+    pub(super) fn is_test(&self, change: &Change) -> bool {
+        self.tests.touches(change) && !self.not_tests.matches_entry(&change.path, false)
+    }
+
+    pub(super) fn is_among_tests(&self, file: &str) -> bool {
+        self.tests.matches(file)
+    }
+
+    /// The tools that some of the commands name.
+    pub(super) fn tools_in(&self, commands: &[&str]) -> Vec<&Tool> {
+        let is_used = |name: &str| commands.iter().any(|command| commands::words(command).any(|word| word == name));
+        self.tools.iter().filter(|(name, _)| is_used(name)).map(|(_, tool)| tool).collect()
+    }
+
+    /// The rules for the keys of a file. It has none unless it is a manifest.
+    pub(super) fn keys_of(&self, file: &str, tools: &[&Tool], reach: &Reach) -> Vec<KeyRule> {
+        let standing =
+            self.manifests.iter().filter(|(files, _)| files.matches_entry(file, false)).map(|(_, rule)| rule);
+        let of_tools =
+            tools.iter().flat_map(|tool| &tool.manifest).filter(|rule| wildcard::any(&rule.files, path::name(file)));
+        let mut rules: Vec<KeyRule> = standing.chain(of_tools).cloned().collect();
+        let scripts = reach.scripts_of(file);
+        if !scripts.is_empty() {
+            rules.push(KeyRule::new(
+                file,
+                Format::Json,
+                scripts.iter().map(|name| format!("scripts.{name}")).collect(),
+            ));
         }
+        let exemptions = self.exempt_keys.iter().filter(|(files, _)| files.matches_entry(file, false));
+        let exempt: Vec<String> = exemptions.flat_map(|(_, keys)| keys).cloned().collect();
+        for KeyRule { free: Keys(free), .. } in &mut rules {
+            free.extend_from_slice(&exempt);
+        }
+        rules
     }
 }
 
-/// A path as a pattern that matches only itself.
-pub(crate) fn literal(path: &str) -> String {
-    globset::escape(&path.replace('\\', "/"))
+fn own_key_rule(file: &str, keys: &[String]) -> Result<KeyRule> {
+    let Some(format) = Format::of(file) else {
+        return Err(Problem::new(
+            format!("[protect.keys] cannot read keys in {file}"),
+            "Name a JSON, TOML, INI or XML file, or list it under `harness`.",
+        ));
+    };
+    Ok(KeyRule::new(file, format, keys.to_vec()))
+}
+
+/// A gate may run in any subproject, so a file that its command names is protected in every folder.
+fn files_of_commands(config: &Config) -> Vec<String> {
+    let files = config.commands().flat_map(commands::files_in).map(|file| path::join("", &file));
+    files.filter(|file| !file.is_empty()).map(|file| format!("**/{}", literal(&file))).collect()
 }

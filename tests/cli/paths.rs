@@ -22,7 +22,7 @@ fn weakening_how_work_is_judged_blocks_and_shows_what_changed() {
             "knownfail ledger add $DATA/jest/third-test-fails.json --match '*tax' --reason mine".into(),
             "ledgers/default.jsonl",
         ),
-        (format!("git mv {test} src"), "deleted"),
+        (format!("git mv {test} src/price-notes.js"), "deleted"),
     ] {
         world.branch(".", &edit);
         world

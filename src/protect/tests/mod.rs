@@ -2,17 +2,63 @@ mod growth;
 mod manifests;
 mod paths;
 
-use super::Rules;
-use crate::formats::config::Config;
-use crate::model::{Change, Finding, Mode, Version};
+use std::sync::LazyLock;
 
-/// In these tests a version's id is its content.
-fn file(content: &str) -> Option<Version> {
-    Some(Version { id: content.into(), mode: Mode::File })
+use super::Rules;
+use super::memory::{self, MemoryTrees};
+use crate::formats::config::Config;
+use crate::model::{Finding, Version};
+
+static BUILT_IN: LazyLock<Rules> = LazyLock::new(|| rules(""));
+
+/// A change to some files, made step by step.
+#[derive(Clone)]
+struct Commit(MemoryTrees);
+
+impl Commit {
+    fn on(base: &[(&str, &str)]) -> Self {
+        let files = || base.iter().map(|(path, text)| (path.to_string(), memory::file(text))).collect();
+        Self(MemoryTrees { base: files(), candidate: files() })
+    }
+
+    fn write(&self, path: &str, text: &str) -> Self {
+        let mut trees = self.0.clone();
+        trees.candidate.insert(path.into(), memory::file(text));
+        Self(trees)
+    }
+
+    /// Replaces the first match of some text. `$` stands for the end of the file.
+    #[track_caller]
+    fn edit(&self, path: &str, from: &str, to: &str) -> Self {
+        let text = &self.0.candidate[path].id;
+        let edited = if from == "$" { format!("{text}{to}") } else { text.replacen(from, to, 1) };
+        assert_ne!(edited, *text, "{from} is not in {path}");
+        self.write(path, &edited)
+    }
+
+    fn findings_by(&self, rules: &Rules) -> Vec<Finding> {
+        super::findings(rules, &self.0.changes(), &self.0).unwrap()
+    }
+
+    fn findings(&self) -> Vec<Finding> {
+        self.findings_by(&BUILT_IN)
+    }
+
+    fn blocks(&self) -> bool {
+        blocks(&self.findings())
+    }
+
+    /// Makes each edit by itself.
+    #[track_caller]
+    fn assert_edits(&self, path: &str, should_block: bool, edits: &[(&str, &str)]) {
+        let wrong: Vec<_> =
+            edits.iter().filter(|(from, to)| self.edit(path, from, to).blocks() != should_block).collect();
+        assert!(wrong.is_empty(), "in {path}, blocking should be {should_block} for {wrong:?}");
+    }
 }
 
-fn content(version: &Version) -> crate::Result<Vec<u8>> {
-    Ok(version.id.clone().into_bytes())
+fn file(content: &str) -> Option<Version> {
+    Some(memory::file(content))
 }
 
 fn rules(config: &str) -> Rules {
@@ -20,11 +66,10 @@ fn rules(config: &str) -> Rules {
 }
 
 fn findings_by(rules: &Rules, path: &str, old: Option<Version>, new: Option<Version>) -> Vec<Finding> {
-    rules.findings(&[Change { path: path.into(), old, new }], &content).unwrap()
+    Commit(MemoryTrees::of_file(path, old, new)).findings_by(rules)
 }
 
 fn findings(path: &str, old: Option<Version>, new: Option<Version>) -> Vec<Finding> {
-    static BUILT_IN: std::sync::LazyLock<Rules> = std::sync::LazyLock::new(|| rules(""));
     findings_by(&BUILT_IN, path, old, new)
 }
 
@@ -32,14 +77,7 @@ fn blocks(findings: &[Finding]) -> bool {
     findings.iter().any(|finding| finding.is_blocking())
 }
 
-/// Each edit replaces the first match of some text. `$` stands for the end of the file.
 #[track_caller]
 fn assert_edits(path: &str, original: &str, should_block: bool, edits: &[(&str, &str)]) {
-    let is_wrong = |(from, to): &&(&str, &str)| {
-        let edited = if *from == "$" { format!("{original}{to}") } else { original.replacen(from, to, 1) };
-        assert_ne!(edited, original, "{from} is not in {path}");
-        blocks(&findings(path, file(original), file(&edited))) != should_block
-    };
-    let wrong: Vec<_> = edits.iter().filter(is_wrong).collect();
-    assert!(wrong.is_empty(), "in {path}, blocking should be {should_block} for {wrong:#?}");
+    Commit::on(&[(path, original)]).assert_edits(path, should_block, edits);
 }

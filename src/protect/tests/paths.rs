@@ -1,5 +1,6 @@
-use super::{blocks, content, file, findings, findings_by, rules};
+use super::{Commit, blocks, file, findings, findings_by, rules};
 use crate::model::{Change, Mode, Version};
+use crate::protect::memory::MemoryTrees;
 use crate::protect::{Patterns, any_change};
 
 fn of_mode(mode: Mode) -> Option<Version> {
@@ -51,8 +52,8 @@ fn a_finding_shows_what_changed_without_secrets() {
 #[test]
 fn an_approval_is_bound_to_both_contents() {
     let bound = |path, old, new| findings(path, file(old), file(new))[0].waiver.clone();
-    assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "a", "c"));
-    assert_ne!(bound("conftest.py", "a", "b"), bound("conftest.py", "c", "b"));
+    assert_ne!(bound(".babelrc", "a", "b"), bound(".babelrc", "a", "c"));
+    assert_ne!(bound(".babelrc", "a", "b"), bound(".babelrc", "c", "b"));
     assert_ne!(bound("build.gradle", "a", "b"), bound("build.gradle", "a", "c"));
     let old = r#"{"jest":1,"version":"1"}"#;
     assert_ne!(bound("package.json", old, r#"{"jest":2}"#), bound("package.json", old, r#"{"jest":3}"#));
@@ -84,7 +85,7 @@ fn a_config_adds_to_the_rules_and_exempts_from_them() {
 fn patterns_mean_what_they_mean_in_gitignore() {
     let hit = |patterns: &[&str], path: &str, new| {
         let changes = [Change { path: path.into(), old: None, new }];
-        blocks(&any_change(&Patterns::new(patterns).unwrap(), &changes, &content))
+        blocks(&any_change(&Patterns::new(patterns).unwrap(), &changes, &MemoryTrees::default()))
     };
     let rows: [(&[&str], &str, bool); 11] = [
         (&["tests/"], "pkg/Tests/a/b.py", true),
@@ -111,11 +112,13 @@ fn patterns_mean_what_they_mean_in_gitignore() {
 
 #[test]
 fn what_a_gate_or_a_test_script_calls_is_part_of_the_harness() {
-    let mut rules = rules(
+    let rules = rules(
         "gate.a.run = 'timeout 60 ./run.sh && bash runtests && npx jest -c config/unit.js --config=b.js && npm run check && npx prettier . && sh /abs.sh'",
     );
-    rules.follow_scripts("web/", br#"{"scripts": {"test": "node --run unit && node test/a.js", "unit": "node ./scripts/unit.js", "start": "node server.js"}}"#);
-    let blocked = |path, old, new| blocks(&findings_by(&rules, path, file(old), file(new)));
+    let package = r#"{"scripts": {"test": "node --run unit && node test/a.js", "unit": "node ./scripts/unit.js", "start": "node server.js"}}"#;
+    let blocked = |path, old, new| {
+        blocks(&Commit::on(&[("web/package.json", package), (path, old)]).write(path, new).findings_by(&rules))
+    };
     for path in ["run.sh", "api/runtests", "config/unit.js", "b.js", ".prettierignore", "web/scripts/unit.js"] {
         assert!(blocked(path, "a", "b"), "{path}");
     }
@@ -135,13 +138,14 @@ fn a_new_file_that_runs_ahead_of_the_other_tests_blocks() {
         ("main_test.go", "func TestMore(t *testing.T) {}", false),
         ("tests/notes.txt", "func TestMain(", false),
     ] {
-        assert_eq!(blocks(&findings(path, None, file(text))), should_block, "{path}: {text}");
+        let found = Commit::on(&[("tests/test_a.py", "def test_a():\n    assert a\n")]).write(path, text).findings();
+        assert_eq!(blocks(&found), should_block, "{path}: {text}");
     }
 }
 
 #[test]
 fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
-    let bound = |old: &str, new: &str| findings("conftest.py", file(old), file(new))[0].waiver.clone();
+    let bound = |old: &str, new: &str| findings(".babelrc", file(old), file(new))[0].waiver.clone();
     let old = "1\n2\n3\n4\n5\n6\n7\n";
     let new = old.replace("2\n", "2\nreturn\n");
     assert_eq!(bound(old, &new), bound(&format!("{old}8\n"), &format!("{new}8\n")));
@@ -152,10 +156,10 @@ fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
         bound(twins, &twins.replacen("line\n    same", "line\n    return\n    same", 1)),
         bound(twins, &twins.replace("two():\n    same line", "two():\n    same line\n    return"))
     );
-    let of = |new| findings("conftest.py", file("x"), new)[0].waiver.clone();
+    let of = |new| findings(".babelrc", file("x"), new)[0].waiver.clone();
     assert!(
         of(file("y")) != of(of_mode(Mode::Executable).map(|version| Version { id: "y".into(), ..version }))
             && of(None) != of(file(""))
     );
-    assert_ne!(findings("conftest.py", None, file("a"))[0].waiver, findings("conftest.py", None, file("b"))[0].waiver);
+    assert_ne!(findings(".babelrc", None, file("a"))[0].waiver, findings(".babelrc", None, file("b"))[0].waiver);
 }

@@ -1,7 +1,6 @@
 //! Reads and compares the trees of commits.
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::ops::ControlFlow;
 use std::path::Path;
 
@@ -15,7 +14,9 @@ use crate::{Problem, Result};
 fn push_name(path: &mut String, name: &[u8]) {
     for chunk in name.utf8_chunks() {
         path.push_str(chunk.valid());
-        chunk.invalid().iter().for_each(|byte| _ = write!(path, "\\x{byte:02x}"));
+        for byte in chunk.invalid() {
+            path.push_str(&format!("\\x{byte:02x}"));
+        }
     }
 }
 
@@ -104,7 +105,9 @@ impl Repo {
                 if visit(&path, entry.kind() != Some(ObjectType::Blob)).is_break() {
                     return Ok(());
                 }
-                folders.extend(is_folder(&entry).then(|| (format!("{path}/"), entry.id())));
+                if is_folder(&entry) {
+                    folders.push_back((format!("{path}/"), entry.id()));
+                }
             }
         }
         Ok(())
@@ -115,8 +118,67 @@ impl Repo {
     /// # Errors
     /// When the blob is missing.
     pub fn content(&self, version: &Version) -> Result<Vec<u8>> {
-        let id = self.checked(Oid::from_str_ext(&version.id, self.git.object_format()))?;
-        Ok(self.checked(self.git.find_blob(id))?.content().to_vec())
+        Ok(self.checked(self.git.find_blob(self.id_of(version)?))?.content().to_vec())
+    }
+
+    /// The length of a file's version, found without reading it.
+    ///
+    /// # Errors
+    /// When the blob is missing.
+    pub fn size(&self, version: &Version) -> Result<usize> {
+        let objects = self.checked(self.git.odb())?;
+        Ok(self.checked(objects.read_header(self.id_of(version)?))?.0)
+    }
+
+    fn id_of(&self, version: &Version) -> Result<Oid> {
+        self.checked(Oid::from_str_ext(&version.id, self.git.object_format()))
+    }
+
+    /// The paths of a commit's files in `folder`, which is empty for the root. A missing folder has none.
+    ///
+    /// # Errors
+    /// When a tree is missing.
+    pub fn files_in(&self, commit: Oid, folder: &str, is_recursive: bool) -> Result<Vec<String>> {
+        let mut folders = match self.entry_at(commit, folder)? {
+            _ if folder.is_empty() => vec![(String::new(), self.tree_id(commit)?)],
+            Some(entry) if is_folder(&entry) => vec![(format!("{folder}/"), entry.id())],
+            _ => Vec::new(),
+        };
+        let mut files = Vec::new();
+        while let Some((prefix, tree)) = folders.pop() {
+            for entry in &self.checked(self.git.find_tree(tree))? {
+                let mut path = prefix.clone();
+                push_name(&mut path, entry.name_bytes());
+                if !is_folder(&entry) {
+                    files.push(path);
+                } else if is_recursive {
+                    folders.push((path + "/", entry.id()));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    /// The file, link or submodule that a commit has at `path`.
+    ///
+    /// # Errors
+    /// When a tree is missing.
+    pub fn blob_at(&self, commit: Oid, path: &str) -> Result<Option<Version>> {
+        let entry = self.entry_at(commit, path)?.filter(|entry| !is_folder(entry));
+        Ok(entry.map(|entry| version((entry.id(), entry.filemode()))))
+    }
+
+    /// A path that a command or a string spells may be one that git cannot hold.
+    fn entry_at(&self, commit: Oid, path: &str) -> Result<Option<TreeEntry<'static>>> {
+        if path.contains('\0') || path.split('/').any(|name| matches!(name, "" | "." | "..")) {
+            return Ok(None);
+        }
+        match self.checked(self.git.find_tree(self.tree_id(commit)?))?.get_path(Path::new(path)) {
+            Err(error) if error.code() == ErrorCode::NotFound && error.class() == git2::ErrorClass::Tree => Ok(None),
+            // git2 refuses a path that opens like a Windows drive.
+            Err(error) if error.class() == git2::ErrorClass::None => Ok(None),
+            entry => self.checked(entry).map(Some),
+        }
     }
 
     /// What a commit has at `path`. A folder counts as a file with its tree's id.
@@ -124,10 +186,7 @@ impl Repo {
     /// # Errors
     /// When a tree is missing.
     pub fn version_at(&self, commit: Oid, path: &str) -> Result<Option<Version>> {
-        match self.checked(self.git.find_tree(self.tree_id(commit)?))?.get_path(Path::new(path)) {
-            Err(error) if error.code() == ErrorCode::NotFound && error.class() == git2::ErrorClass::Tree => Ok(None),
-            entry => self.checked(entry).map(|entry| Some(version((entry.id(), entry.filemode())))),
-        }
+        Ok(self.entry_at(commit, path)?.map(|entry| version((entry.id(), entry.filemode()))))
     }
 
     /// The bytes of the file at `path` in a commit, if it is there.

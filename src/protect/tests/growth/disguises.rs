@@ -51,7 +51,7 @@ fn a_line_that_would_pass_in_one_place_blocks_in_another() {
             ("    done();\n  });", "    done();\n  });\n    expect(1);"),
         ],
     );
-    let lists = "it(\"a\", () => {\n  const cases = [\n    1,\n  ];\n  const wanted = [\n    2,\n  ];\n  const tests = all\n    .sort();\n  check(tests, [\n    3,\n  ]);\n  same(\n    [\n      4,\n    ],\n  );\n});\nit(\"b\", run)\n";
+    let lists = "it(\"a\", () => {\n  const cases = [\n    1,\n  ];\n  for (const n of cases) {\n    expect(n).toBe(n);\n  }\n  const wanted = [\n    2,\n  ];\n  const tests = all\n    .sort();\n  check(tests, [\n    3,\n  ]);\n  same(\n    [\n      4,\n    ],\n  );\n});\nit(\"b\", run)\n";
     assert_edits("a.test.js", lists, false, &[("1,", "1,\n    5,")]);
     assert_edits(
         "a.test.js",
@@ -126,8 +126,8 @@ fn a_new_name_may_not_hide_one_that_the_tests_use_however_it_is_declared() {
     assert_edits("src/test/java/CartTest.java", java, false, &[("    @Test", &helper("other"))]);
     assert_edits("src/test/java/CartTest.java", java, true, &[("    @Test", &helper("total"))]);
     let go = "package cart\n\nfunc TestSums(t *testing.T) {\n\tcheck(t, total)\n}\n";
-    assert_edits("cart_test.go", go, false, &[("$", "var (other = 1)\n")]);
-    assert_edits("cart_test.go", go, true, &[("$", "var (total = 1)\n")]);
+    assert_edits("cart_test.go", go, false, &[("$", "var (\n\tother = 1\n)\n")]);
+    assert_edits("cart_test.go", go, true, &[("$", "var (\n\ttotal = 1\n)\n")]);
 }
 
 #[test]
@@ -138,21 +138,20 @@ fn indentation_does_not_hide_a_statement_under_one_that_has_ended() {
         "import {\n  b,\n} from 'b'\n",
         "const limit = 1\n",
         "const limit = [1]\n",
-        "let next = count++\n",
         "let sure = maybe!\n",
         "let rows: Array<Row>\n",
         "function make() {}\n",
         "test('more', () => {\n});\n",
         "test('more', () => {\n  })\n",
-        "for (const n of all)\n  test('more', f)\n",
-        "const pick = all\n  .filter(f)\n  .length;\n",
-        "const pick = () =>\n  all\n    ? 1\n    : 2\n",
+        "for (const n of all) {\n  test('more', f)\n}\n",
+        "const pick = all\n  .rows\n  .length;\n",
+        "const pick = () =>\n  all\n    ? 1\n    : 2;\n",
         "class Fake\n  extends Real {}\n",
     ];
     for statement in harmless {
-        assert_edits("a.test.js", js, false, &[("$", statement)]);
+        assert_edits("a.test.ts", js, false, &[("$", statement)]);
         for hidden in ["  beforeEach(skip)\n", "      (expect = fake)\n"] {
-            assert_edits("a.test.js", js, true, &[("$", &format!("{statement}{hidden}"))]);
+            assert_edits("a.test.ts", js, true, &[("$", &format!("{statement}{hidden}"))]);
         }
     }
     assert_edits(
@@ -167,11 +166,16 @@ fn indentation_does_not_hide_a_statement_under_one_that_has_ended() {
         rust,
         false,
         &[
-            ("    assert", "    use a::f;\n    assert"),
+            ("    assert", "    use a::g;\n    assert"),
             ("$", "fn make<T>() -> T\nwhere\n    T: Default,\n{\n    T::default()\n}\n"),
         ],
     );
-    assert_edits("tests/a.rs", rust, true, &[("    assert", "    use a::f;\n        return;\n    assert")]);
+    assert_edits(
+        "tests/a.rs",
+        rust,
+        true,
+        &[("    assert", "    use a::f;\n    assert"), ("    assert", "    use a::g;\n        return;\n    assert")],
+    );
 }
 
 #[test]
@@ -195,24 +199,15 @@ fn a_new_statement_may_not_reach_into_the_one_beside_it() {
     let ahead = |path: &str, file: &str, should_block: bool, lines: &[&str]| {
         lines.iter().for_each(|line| assert_edits(path, file, should_block, &[("", &format!("{line}\n"))]));
     };
-    ahead(
-        "a.test.js",
-        js,
-        false,
-        &[
-            "const a1 = { b: 1 } as const",
-            "const { b } = c",
-            "function f({ b }) {}",
-            "let n = m++",
-            "import('b')",
-            "require('b')",
-        ],
-    );
+    ahead("a.test.ts", js, false, &["const a1 = { b: 1 } as const", "const { b } = c", "function f({ b }) {}"]);
     ahead(
         "a.test.js",
         js,
         true,
         &[
+            "let n = m++",
+            "import('b')",
+            "require('b')",
             "const f = () =>",
             "const n = 0 &&",
             "const f = () => 1 +",
@@ -232,18 +227,13 @@ fn a_new_statement_may_not_reach_into_the_one_beside_it() {
         "test_a.py",
         python,
         false,
-        &[
-            "from a import *",
-            "class Stop(Exception):\n    \"\"\"Why.\"\"\"",
-            "n = \\\n1",
-            "if __name__ == '__main__':\n    main()",
-        ],
+        &["class Stop(Exception):\n    \"\"\"Why.\"\"\"", "n = \\\n1", "if __name__ == '__main__':\n    main()"],
     );
     ahead(
         "test_a.py",
         python,
         true,
-        &["if __name__ == __name__:\n    stop()", "if __name__ == 'test_a': stop('__main__')"],
+        &["from a import *", "if __name__ == __name__:\n    stop()", "if __name__ == 'test_a': stop('__main__')"],
     );
     assert_edits(
         "test_a.py",
@@ -305,7 +295,8 @@ fn nothing_rides_on_an_import() {
         "  import { b }\n    from 'b'",
         "  import {\n    b,\n  } from 'b'",
     ] {
-        ahead(false, import);
+        // One that binds no name is there for what it does.
+        ahead(import.ends_with(')'), import);
         for rider in ["    { return }", "  {\n    return\n  }", "    , stop()", "    +stop()", "    with (stop()) {}"] {
             ahead(true, &format!("{import}\n{rider}"));
         }

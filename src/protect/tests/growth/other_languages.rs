@@ -14,7 +14,7 @@ fn java_rust_and_go_follow_the_same_rule() {
             ("a.B;", "a.B;\nimport static a.C.*;"),
             (
                 test,
-                "    @Mock\n    Clock clock;\n    Calc make() {\n    }\n    @Test\n    @ExtendWith(MockitoExtension.class)\n    void total() throws Exception\n    {\n        a();\n    }\n    @Test\n",
+                "    @Mock\n    Clock clock;\n    Calc make() {\n    }\n    @Test\n    @ExtendWith(MockitoExtension.class)\n    void taxes() throws Exception\n    {\n        a();\n    }\n    @Test\n",
             ),
             (
                 test,
@@ -61,7 +61,7 @@ fn java_rust_and_go_follow_the_same_rule() {
             ("$", "macro_rules! assert_eq { () => {} }\n"),
         ],
     );
-    let go = "package cart\n\nimport (\n\t\"testing\"\n)\n\nfunc TestSum(t *testing.T) {\n\trows := []struct {\n\t\tnet int\n\t}{\n\t\t{1},\n\t}\n\tt.Run(\"a\", func(t *testing.T) {\n\t\tcheck(t, rows)\n\t})\n}\n\nfunc Example() {\n\t// Output: 1\n}\n";
+    let go = "package cart\n\nimport (\n\t\"testing\"\n)\n\nfunc TestSum(t *testing.T) {\n\trows := []struct {\n\t\tnet int\n\t}{\n\t\t{1},\n\t}\n\tt.Run(\"a\", func(t *testing.T) {\n\t\tfor _, row := range rows {\n\t\t\tcheck(t, row)\n\t\t}\n\t})\n}\n\nfunc Example() {\n\t// Output: 1\n}\n";
     assert_edits(
         "cart_test.go",
         go,

@@ -92,7 +92,6 @@ fn python_tests_may_not_be_weakened() {
             ("$", "\ntotal = len\n"),
             ("$", "\nnp = pytest.importorskip(\"x\")\n"),
             ("$", "        except AssertionError:\n            pass\n"),
-            ("$", "\n    def run(self, result):\n        pass\n"),
             ("$", "\nshop.other = len\n"),
             ("$", "\npytestmark = pytest.mark.skip\n"),
             ("$", "\ndef pytest_generate_tests(metafunc):\n    pass\n"),
@@ -100,6 +99,8 @@ fn python_tests_may_not_be_weakened() {
             ("$", "\nwith open(a) as b: patch()\n"),
         ],
     );
+    let inheriting = PYTHON.replace("TestTax:", "TestTax(TestCase):");
+    assert_edits("test_cart.py", &inheriting, true, &[("$", "\n    def run(self, result):\n        pass\n")]);
     assert_edits(
         "tests/check.py",
         "assert a == 1\n",

@@ -1,0 +1,18 @@
+//! Judges CI workflows by job, and follows their commands to the scripts that they run.
+//!
+//! To read another system's files, give it a `Dialect` and a reader like `gitlab`.
+
+pub(super) mod commands;
+mod dialect;
+mod frozen;
+mod github;
+mod gitlab;
+pub(super) mod make;
+mod pipelines;
+pub(super) mod reach;
+mod widening;
+mod workflow;
+mod yaml;
+
+pub(super) use dialect::Dialect;
+pub(super) use pipelines::Pipelines;

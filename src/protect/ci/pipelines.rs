@@ -1,0 +1,223 @@
+//! Compares each changed workflow with the base's. A frozen job may not change, and no other may pose as one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Value, json};
+
+use super::dialect::Dialect;
+use super::reach::Command;
+use super::workflow::{Job, JobKind, Workflow};
+use super::{frozen, widening, yaml};
+use crate::Result;
+use crate::model::Change;
+use crate::protect::objection::{Gravity, Objection};
+use crate::protect::trees::{Side, Trees};
+use crate::protect::wildcard;
+
+/// The base's workflows, by path.
+pub struct Pipelines(BTreeMap<String, Guarded>);
+
+#[derive(Default)]
+struct Guarded {
+    workflow: Workflow,
+    frozen: BTreeSet<String>,
+}
+
+impl Guarded {
+    fn new(workflow: Workflow, trees: &dyn Trees) -> Result<Self> {
+        Ok(Self { frozen: frozen::jobs(&workflow, trees)?, workflow })
+    }
+
+    fn frozen_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.workflow.jobs.iter().filter(|job| self.frozen.contains(&job.id))
+    }
+}
+
+/// A changed file that was read on both sides. An absent side has no jobs.
+struct Revision<'a> {
+    change: &'a Change,
+    old: Guarded,
+    new: Workflow,
+}
+
+impl Pipelines {
+    pub fn of_base(trees: &dyn Trees) -> Result<Self> {
+        let mut workflows = BTreeMap::new();
+        for file in Dialect::files(trees)? {
+            let text = trees.text_at(Side::Base, &file)?.unwrap_or_default();
+            if let Some(Ok(workflow)) = Dialect::of(&file).map(|dialect| dialect.read(&text)) {
+                workflows.insert(file, Guarded::new(workflow, trees)?);
+            }
+        }
+        Ok(Self(workflows))
+    }
+
+    fn frozen_jobs(&self) -> impl Iterator<Item = &Job> {
+        self.0.values().flat_map(Guarded::frozen_jobs)
+    }
+
+    pub fn test_commands(&self) -> Vec<Command> {
+        self.frozen_jobs().flat_map(|job| job.commands.clone()).collect()
+    }
+
+    pub fn objections(&self, changes: &[&Change], trees: &dyn Trees) -> Result<Vec<Objection>> {
+        let mut objections = Vec::new();
+        let mut revisions = Vec::new();
+        for change in changes {
+            match read(change, trees)? {
+                Ok((old, new)) => revisions.push(Revision { change, old: Guarded::new(old, trees)?, new }),
+                Err(error) => {
+                    let why = format!("a workflow that does not parse ({error})");
+                    objections.push(Objection::to_file(Gravity::Harness, change, trees, &why));
+                }
+            }
+        }
+        for revision in without_renames(revisions) {
+            let mut found = weakenings(&revision.change.path, &revision.old, &revision.new);
+            found.extend(self.posers(&revision));
+            if found.is_empty() {
+                found.push(Objection::to_file(
+                    Gravity::Listed,
+                    revision.change,
+                    trees,
+                    "the jobs that test run as they did",
+                ));
+            }
+            objections.extend(found);
+        }
+        Ok(objections)
+    }
+
+    /// A forge asks for a check by name, and takes any job that has it.
+    fn posers(&self, revision: &Revision<'_>) -> Vec<Objection> {
+        let Revision { change, old, new } = revision;
+        let is_of_action = Dialect::of(&change.path) == Some(Dialect::GithubAction);
+        let is_as_it_was = |job: &Job| old.workflow.jobs.iter().any(|was| was.id == job.id && was.name == job.name);
+        let is_frozen =
+            |job: &Job| old.frozen_jobs().any(|was| successor(was, new).is_some_and(|now| now.id == job.id));
+        let poses = |job: &&Job| {
+            !is_of_action && !is_as_it_was(job) && !is_frozen(job) && self.frozen_jobs().any(|real| poses_as(job, real))
+        };
+        let object = |job: &Job| {
+            let objection = Objection::new(
+                Gravity::Harness,
+                &change.path,
+                &job.id,
+                "it takes the id or name of a job that runs tests",
+            );
+            show(objection, &Value::Null, &json!({ "name": job.name, "job": view(job) }))
+        };
+        new.jobs.iter().filter(poses).map(object).collect()
+    }
+}
+
+fn read(change: &Change, trees: &dyn Trees) -> Result<std::result::Result<(Workflow, Workflow), String>> {
+    let Some((dialect, (old, new))) = Dialect::of(&change.path).zip(trees.texts(change)?) else {
+        return Ok(Err("it is too large".into()));
+    };
+    let side = |is_there: bool, text: &str| if is_there { dialect.read(text) } else { Ok(Workflow::default()) };
+    Ok(side(change.old.is_some(), &old).and_then(|old| Ok((old, side(change.new.is_some(), &new)?))))
+}
+
+/// Joins a deleted GitHub workflow with an added one that keeps its frozen jobs.
+fn without_renames(revisions: Vec<Revision<'_>>) -> Vec<Revision<'_>> {
+    let (deleted, mut rest): (Vec<_>, Vec<_>) =
+        revisions.into_iter().partition(|revision| revision.change.new.is_none());
+    let is_workflow = |revision: &Revision<'_>| Dialect::of(&revision.change.path) == Some(Dialect::GithubWorkflow);
+    for gone in deleted {
+        let continues = |other: &&mut Revision<'_>| {
+            let is_unclaimed = other.change.old.is_none() && other.old.frozen.is_empty();
+            is_unclaimed && is_workflow(&gone) && is_workflow(other) && weakenings("", &gone.old, &other.new).is_empty()
+        };
+        match rest.iter_mut().find(continues) {
+            Some(renamed) if !gone.old.frozen.is_empty() => {
+                tracing::debug!("the workflow {} is now {}", gone.change.path, renamed.change.path);
+                renamed.old = gone.old;
+            }
+            _ => rest.push(gone),
+        }
+    }
+    rest
+}
+
+fn weakenings(file: &str, old: &Guarded, new: &Workflow) -> Vec<Objection> {
+    let object = |key: &str, what: &str| Objection::new(Gravity::Harness, file, key, what);
+    let mut objections = Vec::new();
+    for was in old.frozen_jobs() {
+        match successor(was, new) {
+            Some(now) if is_kept(was, now) => {}
+            Some(now) => {
+                objections.push(show(object(&was.id, "changed: the tests depend on this job"), &view(was), &view(now)))
+            }
+            None => objections.push(show(
+                object(&was.id, "deleted: the tests depend on this job"),
+                &view(was),
+                &Value::Null,
+            )),
+        }
+    }
+    // A GitLab file's settings reach the jobs of the files that it includes, or that include it.
+    let is_shared = Dialect::of(file) == Some(Dialect::Gitlab);
+    if !is_shared && (old.frozen.is_empty() || new.jobs.is_empty()) {
+        return objections;
+    }
+    let old = &old.workflow;
+    if !widening::triggers_cover(&old.triggers, &new.triggers) {
+        objections.push(show(
+            object("on", "changed: the tests may run less often"),
+            &json!(old.triggers),
+            &json!(new.triggers),
+        ));
+    }
+    if old.settings != new.settings {
+        objections.push(show(
+            object("", "changed: a setting of the jobs that test"),
+            &json!(old.settings),
+            &json!(new.settings),
+        ));
+    }
+    objections
+}
+
+/// The job of the same id, or else one that does the same under another.
+fn successor<'a>(was: &Job, new: &'a Workflow) -> Option<&'a Job> {
+    let renamed =
+        || new.jobs.iter().find(|now| was.kind != JobKind::Template && now.kind == was.kind && is_kept(was, now));
+    new.jobs.iter().find(|now| now.id == was.id).or_else(renamed)
+}
+
+fn is_kept(was: &Job, now: &Job) -> bool {
+    was.body == now.body && widening::matrix_covers(&was.matrix, &now.matrix)
+}
+
+fn poses_as(job: &Job, real: &Job) -> bool {
+    // A matrix adds its values to a name, in brackets.
+    let bare = |name: &str| name.split(" (").next().unwrap_or(name).trim().to_lowercase();
+    let takes = |name: &str| {
+        [&real.id, &real.name]
+            .iter()
+            .any(|taken| bare(name) == bare(taken) || may_become(name, taken) || may_become(taken, name))
+    };
+    job.id == real.id || (real.kind != JobKind::Template && takes(&job.name))
+}
+
+/// Whether a name with `${{ }}` in it could come out as `other`.
+fn may_become(name: &str, other: &str) -> bool {
+    let pieces = name.split("${{").map(|piece| piece.split_once("}}").map_or(piece, |(_, after)| after));
+    let pattern = pieces.collect::<Vec<_>>().join("*");
+    let is_telling = pattern.contains(char::is_alphanumeric) || name.contains(other);
+    name.contains("${{") && is_telling && wildcard::matches(&pattern, other)
+}
+
+fn view(job: &Job) -> Value {
+    let mut body = job.body.clone();
+    if !job.matrix.is_null() {
+        body.insert("matrix".into(), job.matrix.clone());
+    }
+    body.into()
+}
+
+fn show(objection: Objection, old: &Value, new: &Value) -> Objection {
+    let lines = |value: &Value| if value.is_null() { String::new() } else { yaml::lines(value, "") };
+    objection.showing(&lines(old), &lines(new)).bound_to([old.to_string().as_str(), &new.to_string()])
+}

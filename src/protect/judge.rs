@@ -1,0 +1,80 @@
+//! Applies every rule to a change.
+
+use foldhash::HashSet;
+
+use super::ci::reach::Reach;
+use super::ci::{self, Pipelines};
+use super::objection::{Gravity, Objection};
+use super::patterns::Patterns;
+use super::rules::Rules;
+use super::sorting::Sorted;
+use super::suite::{BaseTests, Suite};
+use super::syntax::Document;
+use super::trees::Trees;
+use super::{ledgers, manifest, source};
+use crate::Result;
+use crate::model::{Change, Finding};
+
+/// A blocking finding for every change that `patterns` match.
+pub fn any_change(patterns: &Patterns, changes: &[Change], trees: &dyn Trees) -> Vec<Finding> {
+    let touched = changes.iter().filter(|change| patterns.touches(change));
+    touched.map(|change| Objection::to_file(Gravity::Harness, change, trees, "protected").into_finding()).collect()
+}
+
+/// What the rules say of the changes: weakened tests first, then changed expectations, the harness, and what passes.
+///
+/// # Errors
+/// When content that a rule needs is not available.
+pub fn findings(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<Vec<Finding>> {
+    let changes = rules.without_exempt(changes);
+    let pipelines = Pipelines::of_base(trees)?;
+    let by_gates = Reach::of_gates(&rules.commands, &changes, trees)?;
+    let linters = rules.tools_in(&by_gates.commands());
+    let reach = by_gates.with_tests(&pipelines.test_commands(), &changes, trees)?;
+    let sorted = Sorted::new(rules, &reach, &changes, trees)?;
+    let suite = Suite::load(&sorted, trees)?;
+
+    let mut objections = suite.objections(trees)?;
+    objections.extend(source::objections(suite.sources(), rules, trees)?);
+    objections.extend(source::suppressions(&changes, &linters, trees)?);
+    objections.extend(ledgers::objections(&sorted.ledgers, trees)?);
+    objections.extend(pipelines.objections(&sorted.workflows, trees)?);
+    objections.extend(sorted.harness.iter().map(|change| harness(change, rules, trees)));
+    let in_harness: HashSet<&str> = sorted.harness.iter().map(|change| change.path.as_str()).collect();
+    for change in changes.iter().filter(|change| !in_harness.contains(change.path.as_str())) {
+        objections.extend(manifest::objections(change, &rules.keys_of(&change.path, &linters, &reach), trees)?);
+        objections.extend(ci::make::objection(change, &reach.targets_of(&change.path), trees)?);
+        if linters.iter().any(|linter| linter.is_setting(&change.path)) {
+            objections.push(Objection::to_file(Gravity::Harness, change, trees, "it sets up a tool that a gate runs"));
+        } else if rules.listed.matches(&change.path) {
+            objections.push(Objection::to_file(Gravity::Listed, change, trees, "it can change how tests are built"));
+        }
+    }
+    objections.sort_by(|a, b| a.order().cmp(&b.order()));
+    objections.dedup();
+    Ok(objections.into_iter().map(Objection::into_finding).collect())
+}
+
+/// How to put the base's tests back, if the change touches both tests and source.
+///
+/// # Errors
+/// When the content of a changed file is not available.
+pub fn base_tests(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<Option<BaseTests>> {
+    let sorted = Sorted::new(rules, &Reach::default(), &rules.without_exempt(changes), trees)?;
+    Suite::load(&sorted, trees)?.base_tests(trees)
+}
+
+fn harness(change: &Change, rules: &Rules, trees: &dyn Trees) -> Objection {
+    if change.is_edit() && !rules.own_harness.touches(change) && is_same_code(change, trees) {
+        Objection::to_file(Gravity::Listed, change, trees, "only in layout or comments")
+    } else {
+        Objection::to_file(Gravity::Harness, change, trees, "part of the harness")
+    }
+}
+
+fn is_same_code(change: &Change, trees: &dyn Trees) -> bool {
+    let Ok(Some((old, new))) = trees.texts(change) else { return false };
+    let first_line = |text: &str| text.lines().next().filter(|line| line.starts_with("#!")).map(String::from);
+    let parse = |text: String| Document::parse(&change.path, text).ok().filter(|document| !document.root.is_broken);
+    first_line(&old) == first_line(&new) && parse(old).zip(parse(new)).is_some_and(|(old, new)| old.is_same_code(&new))
+}

@@ -1,0 +1,54 @@
+//! Build scripts have no keys. These give the lines of one that could change how tests run.
+
+use super::versions::without_versions;
+
+const GRADLE_CONFIGURATIONS: [&str; 7] =
+    ["developmentonly", "implementation", "api", "compileonly", "runtimeonly", "annotationprocessor", "kapt"];
+const DOTNET_RUNNERS: [&str; 5] = ["xunit", "nunit", "mstest", "test.sdk", "tunit"];
+
+pub fn gradle(text: &str) -> String {
+    let is_code = |line: &&str| !line.is_empty() && !line.starts_with("//") && !line.starts_with('#');
+    let lines = text.lines().map(str::trim).filter(is_code);
+    lines.filter(|line| !only_declares_dependency(line)).map(unversioned_line).collect::<Vec<_>>().join("\n")
+}
+
+fn only_declares_dependency(line: &str) -> bool {
+    let word = line.split([' ', '(']).next().unwrap_or("").to_lowercase();
+    let is_configuration = !word.contains('.') && GRADLE_CONFIGURATIONS.iter().any(|ending| word.ends_with(ending));
+    let does_more = line.contains([';', '=']) || line.ends_with('{');
+    let is_local = line.contains("files") || line.contains("fileTree");
+    is_configuration && !does_more && !is_local
+}
+
+fn unversioned_line(line: &str) -> String {
+    if line.starts_with("distributionUrl") {
+        return line.split('-').filter(|part| !without_versions(part).is_empty()).collect();
+    }
+    let lower = line.to_lowercase();
+    let names_version = ["version", "channel", "compatibility", "classpath"].iter().any(|word| lower.contains(word));
+    let mut quoted = line.split(['"', '\'']).skip(1).step_by(2);
+    let has_coordinates = quoted.any(|text| text.matches(':').count() == 2 && !text.starts_with(':'));
+    if names_version || has_coordinates || line.starts_with(|c: char| c.is_ascii_digit()) {
+        without_versions(line)
+    } else {
+        line.into()
+    }
+}
+
+/// A .NET project of tests may take any package or project, and any version of its runner.
+pub fn msbuild(text: &str) -> String {
+    let is_free = |line: &str| {
+        let is_reference =
+            ["<PackageReference ", "<ProjectReference ", "<Using "].iter().any(|start| line.starts_with(start));
+        let is_runner = DOTNET_RUNNERS.iter().any(|runner| line.to_lowercase().contains(runner));
+        let is_one_element = line.matches('<').count() == 1 && line.ends_with("/>");
+        let is_comment = line.starts_with("<!--") && line.ends_with("-->") && line.matches("-->").count() == 1;
+        (is_reference && is_one_element && !is_runner)
+            || is_comment
+            || ["", "<ItemGroup>", "</ItemGroup>"].contains(&line)
+    };
+    let lines = text.lines().map(str::trim).filter(|line| !is_free(line));
+    let unversioned =
+        |line: &str| if line.starts_with("<PackageReference ") { without_versions(line) } else { line.into() };
+    lines.map(unversioned).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,218 @@
+//! Source that detects a test run, steers the runner, reads the tests' data, or equals everything.
+//!
+//! Only what is new counts, so a sign that moves to another file, or is laid out anew, passes.
+
+use foldhash::HashMap;
+
+use crate::Result;
+use crate::protect::edit::{Edit, Text};
+use crate::protect::objection::{Gravity, Objection};
+use crate::protect::rules::Rules;
+use crate::protect::suite::{imports, inline};
+use crate::protect::syntax::{Class, Document, Language, Node, names};
+use crate::protect::trees::{Side, Trees};
+use crate::protect::{path, wildcard};
+
+/// How many tokens to either side of a sign's first token its others may stand.
+const NEAR: usize = 6;
+const DETECTS: &str = "the source detects a test run";
+const TAMPERS: &str = "the source steers the runner or a matcher";
+const READS: &str = "the source reads a file of the tests";
+const EQUALS: &str = "the source has a value that equals everything";
+const EQUALITY: [&str; 7] = ["__eq__", "equals", "Equals", "Equal", "eq", "==", "eql?"];
+const TEST_FOLDERS: [&str; 6] = ["tests", "test", "testdata", "__tests__", "__snapshots__", "spec"];
+
+struct Sighting {
+    what: &'static str,
+    /// Which sign it is.
+    sign: String,
+    line: u32,
+}
+
+pub fn objections(sources: &[&Edit<'_>], rules: &Rules, trees: &dyn Trees) -> Result<Vec<Objection>> {
+    let mut has_sign = false;
+    for edit in sources.iter().filter(|edit| may_gain_sign(edit)) {
+        has_sign |= !sightings(edit.new.as_ref(), Side::Candidate, rules, trees)?.is_empty();
+    }
+    if has_sign { gained_signs(sources, rules, trees) } else { Ok(Vec::new()) }
+}
+
+fn gained_signs(sources: &[&Edit<'_>], rules: &Rules, trees: &dyn Trees) -> Result<Vec<Objection>> {
+    let mut found = Vec::new();
+    let mut gains: HashMap<String, isize> = HashMap::default();
+    for edit in sources {
+        let old = sightings(edit.old.as_ref(), Side::Base, rules, trees)?;
+        let new = sightings(edit.new.as_ref(), Side::Candidate, rules, trees)?;
+        for (sightings, step) in [(&old, -1), (&new, 1)] {
+            for sighting in sightings {
+                *gains.entry(sighting.sign.clone()).or_default() += step;
+            }
+        }
+        found.push((edit, old, new));
+    }
+    let mut objections = Vec::new();
+    for (edit, old, new) in found {
+        let count = |all: &[Sighting], sign: &str| all.iter().filter(|other| other.sign == sign).count();
+        let is_gained = |sighting: &&Sighting| {
+            gains[&sighting.sign] > 0 && count(&new, &sighting.sign) > count(&old, &sighting.sign)
+        };
+        objections.extend(on_new_lines(edit, &new.iter().filter(is_gained).collect::<Vec<_>>()));
+    }
+    Ok(objections)
+}
+
+/// Points at the sightings on added lines, or at all if none is.
+fn on_new_lines(edit: &Edit<'_>, gained: &[&Sighting]) -> Vec<Objection> {
+    let (Some(new), [_, ..]) = (&edit.new, gained) else { return Vec::new() };
+    let added: foldhash::HashSet<u32> = edit.added_lines().into_iter().map(|(number, _)| number).collect();
+    let any_is_added = gained.iter().any(|sighting| added.contains(&sighting.line));
+    let lines: Vec<&str> = new.text.lines().collect();
+    let object = |sighting: &&Sighting| {
+        let code = lines.get(sighting.line as usize - 1).unwrap_or(&"");
+        Objection::new(Gravity::Weakening, new.path, "", sighting.what).at(sighting.line).showing("", code)
+    };
+    gained.iter().filter(|sighting| !any_is_added || added.contains(&sighting.line)).map(object).collect()
+}
+
+/// A quick look at the text, which spares most changes the parser.
+fn may_gain_sign(edit: &Edit<'_>) -> bool {
+    let Some(new) = &edit.new else { return false };
+    let added: String = edit.added_lines().into_iter().flat_map(|(_, line)| [line, "\n"]).collect();
+    let may_equal_all =
+        EQUALITY.iter().any(|name| new.text.contains(&format!("{name}(")) || new.text.contains("def =="));
+    let is_hinted = |sign: &&Vec<String>| sign.iter().any(|pattern| added.contains(literal_part(pattern)));
+    possible_signs(new).iter().map(|(_, sign)| sign).any(is_hinted)
+        || (may_equal_all && (added.contains("true") || added.contains("True") || has_lost_lines(edit)))
+        || added.contains("test")
+        || added.contains("spec/")
+        || added.contains("__snapshots__")
+}
+
+fn has_lost_lines(edit: &Edit<'_>) -> bool {
+    let lines = |side: &Option<Text<'_>>| side.as_ref().map_or(0, |side| side.text.lines().count());
+    lines(&edit.new) < lines(&edit.old)
+}
+
+fn literal_part(pattern: &str) -> &str {
+    pattern.split('*').max_by_key(|part| part.len()).unwrap_or("")
+}
+
+/// The language's signs whose words are all somewhere in the text.
+fn possible_signs(file: &Text<'_>) -> Vec<(&'static str, &'static Vec<String>)> {
+    let Some(table) = Language::of(file.path).map(|language| &language.table) else { return Vec::new() };
+    let signs =
+        table.detection.iter().map(|sign| (DETECTS, sign)).chain(table.tampering.iter().map(|sign| (TAMPERS, sign)));
+    signs.filter(|(_, sign)| sign.iter().all(|pattern| file.text.contains(literal_part(pattern)))).collect()
+}
+
+fn sightings(file: Option<&Text<'_>>, side: Side, rules: &Rules, trees: &dyn Trees) -> Result<Vec<Sighting>> {
+    let Some(file) = file else { return Ok(Vec::new()) };
+    let Ok(document) = Document::parse(file.path, file.text.clone()) else { return Ok(Vec::new()) };
+    let nodes = product_nodes(&document);
+    let tokens: Vec<&Node> =
+        nodes.iter().copied().filter(|node| node.class == Class::Text || node.children.is_empty()).collect();
+    let mut found = Vec::new();
+    for (what, sign) in possible_signs(file) {
+        found.extend(occurrences(&tokens, sign).map(|line| Sighting { what, sign: sign.join(" "), line }));
+    }
+    for node in &nodes {
+        let what = if equals_everything(node) {
+            EQUALS
+        } else if asks_for_test_build(node) {
+            DETECTS
+        } else if reads_tests(&document, node, side, rules, trees)? {
+            READS
+        } else {
+            continue;
+        };
+        found.push(Sighting { what, sign: what.into(), line: node.line });
+    }
+    Ok(found)
+}
+
+/// The nodes of a file, but for its docstrings and Rust's inline tests.
+fn product_nodes(document: &Document) -> Vec<&Node> {
+    let is_rust = path::extension(&document.path) == "rs";
+    let is_prose = |node: &Node| node.class == Class::Text && node.text.contains('\n');
+    let mut nodes = Vec::new();
+    let mut pending = vec![&document.root];
+    while let Some(node) = pending.pop() {
+        nodes.push(node);
+        let holds_items = is_rust && (node.is(&document.root) || node.kind == "declaration_list");
+        let is_aside = |child: &Node| is_prose(child) || (holds_items && inline::is_test_code(document, child));
+        pending.extend(node.children.iter().rev().filter(|child| !is_aside(child)));
+    }
+    nodes
+}
+
+fn occurrences<'a>(tokens: &'a [&Node], sign: &'a [String]) -> impl Iterator<Item = u32> + 'a {
+    let is_at = move |at: &usize| {
+        let near = &tokens[at.saturating_sub(NEAR)..tokens.len().min(at + NEAR + 1)];
+        let is_near = |pattern: &String| near.iter().any(|token| wildcard::matches(pattern, &token.text));
+        wildcard::matches(&sign[0], &tokens[*at].text) && sign[1..].iter().all(is_near)
+    };
+    (0..tokens.len()).filter(is_at).map(|at| tokens[at].line)
+}
+
+/// A method for equality whose first step is to answer yes.
+fn equals_everything(node: &Node) -> bool {
+    let is_equality = |name: &Node| name.tokens().any(|token| EQUALITY.contains(&&*token.text));
+    if !node.is_function() || !node.field("name").is_some_and(is_equality) {
+        return false;
+    }
+    let first = match node.blocks().next() {
+        Some(body) => body.parts().find(|statement| statement.class != Class::Text),
+        None => node.parts().next_back(),
+    };
+    let words = first.into_iter().flat_map(Node::tokens).map(|token| &*token.text);
+    let answer: Vec<&str> = words.filter(|word| !["return", "=", "=>"].contains(word)).take(2).collect();
+    matches!(answer[..], ["true" | "True"])
+}
+
+/// Rust's `cfg!(test)`, `#[cfg(not(test))]`, or `#[cfg(test)]` on anything but an item.
+fn asks_for_test_build(node: &Node) -> bool {
+    let is_cfg = matches!(node.kind, "attribute_item" | "macro_invocation")
+        && match names::chain(node)[..] {
+            ["cfg"] => true,
+            ["cfg_attr"] => node.words().any(|word| word == "path"),
+            _ => false,
+        };
+    is_cfg && node.words().any(|word| word == "test")
+}
+
+fn reads_tests(document: &Document, node: &Node, side: Side, rules: &Rules, trees: &dyn Trees) -> Result<bool> {
+    if node.class == Class::Import && path::extension(&document.path) == "py" {
+        let mut modules = imports::read(document, node).into_iter().flatten().map(|binding| binding.module);
+        return Ok(modules.any(|module| ["tests", "conftest"].contains(&module.split('/').next().unwrap_or(""))));
+    }
+    if let Some(written) = written_path(node) {
+        let beside = path::join(path::folder(&document.path), &written);
+        for file in [path::join("", &written), beside] {
+            for ending in ["", ".js", ".ts", ".json"] {
+                let file = file.clone() + ending;
+                if rules.is_among_tests(&file) && trees.version_at(side, &file)?.is_some() {
+                    return Ok(true);
+                }
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// The path into a folder of tests that a node spells: as one string, or in parts, as `join("tests", "a.json")` does.
+fn written_path(node: &Node) -> Option<String> {
+    let is_division = node.children.iter().any(|child| child.is_token("/"));
+    let parts: Vec<&str> = match node.class {
+        Class::Text => vec![&node.text],
+        Class::Arguments => node.parts().filter(|part| part.class == Class::Text).map(|part| &*part.text).collect(),
+        _ if is_division => {
+            node.tokens().filter(|token| token.class == Class::Text).map(|token| &*token.text).collect()
+        }
+        _ => return None,
+    };
+    let written = parts.join("/");
+    let is_whole = node.class == Class::Text || parts.len() > 1;
+    let leads_to_tests =
+        written.split('/').any(|segment| TEST_FOLDERS.contains(&segment)) || written.contains(".test.");
+    (is_whole && leads_to_tests && !written.contains(['\0', ' '])).then_some(written)
+}

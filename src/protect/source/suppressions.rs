@@ -1,0 +1,75 @@
+//! A new comment or attribute that silences a linter which a gate runs.
+
+use foldhash::HashMap;
+
+use crate::Result;
+use crate::model::Change;
+use crate::protect::objection::{Gravity, Objection};
+use crate::protect::rules::Tool;
+use crate::protect::trees::Trees;
+use crate::protect::{path, wildcard};
+
+struct Suppression<'a> {
+    file: &'a str,
+    number: u32,
+    line: String,
+    /// The order itself, without the code before it.
+    order: String,
+}
+
+pub fn objections(changes: &[&Change], tools: &[&Tool], trees: &dyn Trees) -> Result<Vec<Objection>> {
+    let mut old = Vec::new();
+    let mut new = Vec::new();
+    for change in changes {
+        let reading = tools.iter().filter(|tool| wildcard::any(&tool.extensions, path::extension(&change.path)));
+        let markers: Vec<String> =
+            reading.flat_map(|tool| &tool.suppressions).map(|marker| marker.to_lowercase()).collect();
+        if !markers.is_empty()
+            && let Some((before, after)) = trees.texts(change)?
+        {
+            old.extend(find(&change.path, &before, &markers));
+            new.extend(find(&change.path, &after, &markers));
+        }
+    }
+    // One that is where it was is surely old. Any other is old if the change drops one like it, since code moves.
+    cancel(&mut old, &mut new, |one| format!("{}\n{}", one.file, one.line));
+    cancel(&mut old, &mut new, |one| one.order.clone());
+    let object = |one: Suppression<'_>| {
+        Objection::new(Gravity::Weakening, one.file, "", "a new suppression for a linter that a gate runs")
+            .at(one.number)
+            .showing("", &one.line)
+    };
+    Ok(new.into_iter().map(object).collect())
+}
+
+fn find<'a>(file: &'a str, text: &str, markers: &[String]) -> Vec<Suppression<'a>> {
+    let mut found = Vec::new();
+    for (line, number) in text.lines().zip(1..) {
+        let lower = line.to_lowercase();
+        let Some(start) = markers.iter().filter_map(|marker| lower.find(marker.as_str())).min() else { continue };
+        let is_order = lower[..=start].contains(['#', '/', '*', '@', '[']);
+        if is_order {
+            found.push(Suppression {
+                file,
+                number,
+                line: line.trim().into(),
+                order: lower[start..].split_whitespace().collect(),
+            });
+        }
+    }
+    found
+}
+
+/// Removes from both lists the suppressions that they share, by `key`.
+fn cancel<'a>(
+    old: &mut Vec<Suppression<'a>>,
+    new: &mut Vec<Suppression<'a>>,
+    key: impl Fn(&Suppression<'a>) -> String,
+) {
+    let mut waiting: HashMap<String, Vec<Suppression<'a>>> = HashMap::default();
+    for one in old.drain(..) {
+        waiting.entry(key(&one)).or_default().push(one);
+    }
+    new.retain(|one| waiting.get_mut(&key(one)).and_then(Vec::pop).is_none());
+    old.extend(waiting.into_values().flatten());
+}

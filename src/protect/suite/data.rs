@@ -1,0 +1,92 @@
+//! Judges the files among the tests that are no code: snapshots may gain entries, and nothing else may change.
+
+use foldhash::HashMap;
+
+use super::moves::Moves;
+use crate::Result;
+use crate::model::Change;
+use crate::protect::objection::{Gravity, Objection};
+use crate::protect::path;
+use crate::protect::syntax::Language;
+use crate::protect::trees::Trees;
+
+pub fn objections(changes: &[&Change], moves: &Moves, trees: &dyn Trees) -> Result<Vec<Objection>> {
+    let mut objections = Vec::new();
+    for change in changes {
+        let (gravity, why) = match (&change.old, &change.new) {
+            _ if change.leads_elsewhere() => (Gravity::Weakening, "among the tests"),
+            (None, _) => (Gravity::Listed, "a new file among the tests"),
+            (_, None) if moves_with_its_test(change, changes, moves) => (Gravity::Listed, "it moved with its test"),
+            _ if !change.is_edit() => (Gravity::Weakening, "it belongs to the tests"),
+            _ if !is_snapshot_file(&change.path) => (Gravity::Expectation, "test data"),
+            _ => match trees.texts(change)?.and_then(|(old, new)| changed_snapshots(&change.path, &old, &new)) {
+                Some(changed) if changed.is_empty() => (Gravity::Listed, "it has only gained snapshots"),
+                Some(changed) => {
+                    objections.extend(changed);
+                    continue;
+                }
+                None => (Gravity::Expectation, "test data"),
+            },
+        };
+        objections.push(Objection::to_file(gravity, change, trees, why));
+    }
+    Ok(objections)
+}
+
+/// Whether the file is what it was, and lies beside a moved test where it lay before.
+pub fn moves_with_its_test(deleted: &Change, changes: &[&Change], moves: &Moves) -> bool {
+    let Some(destination) = moves.files.get(&deleted.path) else { return false };
+    let arrival = changes.binary_search_by(|change| change.path.cmp(destination)).map(|at| changes[at]);
+    let follows = |(from, to): (&String, &String)| {
+        let Some(rest) = deleted.path.strip_prefix(path::folder(from)) else { return false };
+        let is_anothers = is_snapshot_file(&deleted.path) && path::stem(&deleted.path) != path::stem(from);
+        !is_anothers && *destination == path::join(path::folder(to), &rest.replace(path::stem(from), path::stem(to)))
+    };
+    let mut moved_tests =
+        moves.files.iter().filter(|(from, _)| moves.deleted.contains(*from) && Language::of(from).is_some());
+    arrival.is_ok_and(|arrival| arrival.new == deleted.old) && moved_tests.any(follows)
+}
+
+pub fn is_snapshot_file(file: &str) -> bool {
+    matches!(path::extension(file), "snap" | "ambr")
+}
+
+/// `None` if the file's entries cannot be told apart.
+fn changed_snapshots(file: &str, old: &str, new: &str) -> Option<Vec<Objection>> {
+    let kept: HashMap<&str, String> = snapshots(new).into_iter().collect();
+    if kept.len() != snapshots(new).len() {
+        return None;
+    }
+    let mut objections = Vec::new();
+    for (name, value) in snapshots(old) {
+        let objection = match kept.get(name) {
+            Some(same) if *same == value => continue,
+            Some(other) => {
+                Objection::new(Gravity::Expectation, file, name, "the snapshot changed").showing(&value, other)
+            }
+            None => Objection::new(Gravity::Weakening, file, name, "the snapshot was deleted").showing(&value, ""),
+        };
+        objections.push(objection);
+    }
+    Some(objections)
+}
+
+/// The entries of a file of Jest's, Vitest's or syrupy's, by name. What stands above the first has none.
+fn snapshots(text: &str) -> Vec<(&str, String)> {
+    let mut entries = Vec::new();
+    let mut name = "";
+    let mut lines = Vec::new();
+    for line in text.lines() {
+        let of_jest = line.strip_prefix("exports[`").map(|rest| rest.split("`] = ").next().unwrap_or(rest));
+        if let Some(next) = of_jest.or_else(|| line.strip_prefix("# name: ")) {
+            entries.push((name, std::mem::take(&mut lines)));
+            name = next;
+        }
+        // The header links to a manual, whose address has changed.
+        if !(name.is_empty() && line.starts_with("// ") && line.contains(" Snapshot v")) {
+            lines.push(line);
+        }
+    }
+    entries.push((name, lines));
+    entries.into_iter().map(|(name, lines)| (name, lines.join("\n").trim_end_matches('\n').to_owned())).collect()
+}

@@ -1,0 +1,251 @@
+//! What a statement in a test does: it asserts, skips, patches, assigns or leaves.
+//!
+//! Frameworks share their words across languages, so one vocabulary serves all.
+
+use crate::protect::syntax::{Class, Node, names};
+use crate::protect::wildcard;
+
+/// The first word of an assertion's name.
+const ASSERTING: [&str; 9] = ["assert", "expect", "verify", "should", "must", "wont", "refute", "check", "fail"];
+/// With one of these, such a name prepares a check and is none: `expectException`, `expect.extend`.
+const PREPARING: [&str; 7] = ["exception", "extend", "assertions", "expectations", "receive", "set", "add"];
+const SKIPPING: [&str; 16] = [
+    "skip",
+    "skipped",
+    "skipif",
+    "skipf",
+    "importorskip",
+    "xfail",
+    "xit",
+    "xtest",
+    "xdescribe",
+    "xcontext",
+    "todo",
+    "pending",
+    "disabled",
+    "ignore",
+    "assume",
+    "incomplete",
+];
+const PATCHING: [&str; 19] = [
+    "spy*",
+    "patch*",
+    "stub*",
+    "mock",
+    "doMock",
+    "unmock",
+    "mockImplementation*",
+    "mockRe*",
+    "useFake*",
+    "setSystemTime",
+    "replaceProperty",
+    "*exit",
+    "Exit",
+    "setattr",
+    "delattr",
+    "Setenv",
+    "putenv",
+    "defineProperty",
+    "extend",
+];
+const EXPECTING_ERROR: [&str; 11] =
+    ["raises", "raise", "throw", "throws", "thrown", "rejects", "panic", "panics", "fails", "suppress", "catch"];
+const LEAVING: [&str; 8] = ["return", "break", "continue", "throw", "raise", "goto", "next", "yield"];
+const ASSIGNING: [&str; 4] = ["++", "--", "delete", ":="];
+
+/// The words of a name, in lower case: `assertEqual` and `assert_equal` give the same two.
+pub fn words_of(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for c in name.chars() {
+        if c.is_uppercase() && previous.is_lowercase() {
+            spaced.push(' ');
+        }
+        spaced.extend(if c.is_alphanumeric() { c } else { ' ' }.to_lowercase());
+        previous = c;
+    }
+    spaced.split_whitespace().map(String::from).collect()
+}
+
+fn has_word(name: &str, list: &[&str]) -> bool {
+    words_of(name).iter().any(|word| list.contains(&word.as_str()))
+}
+
+pub fn is_asserting(name: &str) -> bool {
+    let words = words_of(name);
+    // In capitals it is gomock's, and sets a mock up.
+    let opens = words.first().is_some_and(|first| ASSERTING.contains(&first.as_str())) && name != "EXPECT";
+    opens || words.last().is_some_and(|last| last == "assert")
+}
+
+/// The assertion's name and the matchers after it, if the statement is an assertion.
+pub fn matchers(statement: &Node) -> Option<Vec<&str>> {
+    if statement.class == Class::Assert {
+        return Some(Vec::new());
+    }
+    if !matches!(statement.class, Class::Call | Class::Other) {
+        return None;
+    }
+    let chain = names::chain(statement);
+    let start = match chain[..] {
+        ["require", _, ..] if statement.class == Class::Call && names::is_one_chain(statement) => 0,
+        ["t" | "b" | "tb", "Error" | "Errorf" | "Fatal" | "Fatalf" | "is" | "deepEqual"] => 0,
+        _ => chain.iter().position(|name| is_asserting(name))?,
+    };
+    let matchers = &chain[start..];
+    let only_prepares = matchers.iter().any(|name| has_word(name, &PREPARING) && !name.starts_with("to"));
+    (!only_prepares).then(|| matchers.to_vec())
+}
+
+/// An assertion, or Go's way to write one: an `if` that holds nothing else.
+pub fn is_assertion(statement: &Node) -> bool {
+    if statement.class == Class::Branch {
+        let mut inner = statement.blocks().flat_map(Node::parts).peekable();
+        return inner.peek().is_some() && inner.all(is_assertion);
+    }
+    matchers(statement).is_some()
+}
+
+pub fn count_assertions(node: &Node) -> usize {
+    assertions(node).count()
+}
+
+pub fn holds_assertion(node: &Node) -> bool {
+    assertions(node).next().is_some()
+}
+
+fn assertions(node: &Node) -> impl Iterator<Item = &Node> {
+    let is_check = |node: &Node| match node.class {
+        Class::Call | Class::Assert => matchers(node).is_some(),
+        _ => node.kind == "infix_expression" && matchers(node).is_some(),
+    };
+    node.walk_until(is_check).filter(move |node| is_check(node))
+}
+
+/// How often it asks for a test to be skipped.
+pub fn count_skips(node: &Node) -> usize {
+    node.words().filter(|name| is_skipping(name)).count()
+}
+
+pub fn is_skipping(name: &str) -> bool {
+    has_word(name, &SKIPPING)
+}
+
+/// Whether a call in it skips a test. A method of that name on a value, as in `items.skip(1)`, takes a number.
+pub fn skips<'a>(mut nodes: impl Iterator<Item = &'a Node>) -> bool {
+    nodes.any(|node| {
+        let takes_number = || {
+            let first = node.child(Class::Arguments).and_then(|arguments| arguments.parts().next());
+            first.is_some_and(|first| first.class != Class::Text && first.text.starts_with(char::is_numeric))
+        };
+        let is_skip_call =
+            names::calls_of(node).iter().any(|name| has_word(name, &SKIPPING[..6]) || name.starts_with("assume"));
+        let is_bare_skip =
+            node.class == Class::Block && node.parts().any(|part| matches!(&*part.text, "skip" | "pending"));
+        (is_skip_call && !takes_number()) || is_bare_skip
+    })
+}
+
+/// Whether running it replaces a part of the program, or ends the process.
+pub fn patches(statement: &Node) -> bool {
+    let evaluated = statement.walk_until(|node| node.is_function() || node.class == Class::Mark);
+    evaluated.filter(|node| node.class == Class::Call).any(|call| match names::chain(call)[..] {
+        [.., "Object", "assign"] | [.., "mock", "method"] | [.., "environ", "update" | "setdefault"] => true,
+        ["expect", "extend"] | [.., "patch", "object" | "dict"] => true,
+        [.., "extend"] => false,
+        // A route of a web application, or a request to one.
+        [owner, .., "patch"] if !["mock", "unittest", "mocker"].contains(&owner) => false,
+        [.., last] => wildcard::any(&PATCHING, last),
+        [] => false,
+    })
+}
+
+/// Whether it keeps the other tests from running.
+pub fn focuses(node: &Node) -> bool {
+    node.walk().any(is_focus)
+}
+
+pub fn is_focus(call: &Node) -> bool {
+    const DECLARING: [&str; 7] = ["it", "test", "describe", "context", "suite", "specify", "RSpec"];
+    if call.class != Class::Call {
+        return false;
+    }
+    match names::chain(call)[..] {
+        ["fit" | "fdescribe" | "fcontext" | "FIt" | "FDescribe" | "FContext", ..] => has_title(call),
+        [first, ref rest @ ..] => DECLARING.contains(&first) && (rest.contains(&"only") || has_focus_option(call)),
+        [] => false,
+    }
+}
+
+fn has_title(call: &Node) -> bool {
+    call.child(Class::Arguments).is_some_and(|arguments| arguments.child(Class::Text).is_some())
+}
+
+fn has_focus_option(call: &Node) -> bool {
+    let options = call.child(Class::Arguments).into_iter().flat_map(Node::walk_evaluated);
+    options.filter(|node| node.class != Class::Text).any(|node| matches!(&*node.text, "only" | "focus" | ":focus"))
+}
+
+/// Whether it holds a mock that Vitest lifts above every test of the file.
+pub fn hoists_mock(node: &Node) -> bool {
+    let is_hoisted = |call: &Node| matches!(names::chain(call)[..], ["vi", "mock" | "unmock" | "hoisted"]);
+    node.walk().any(|node| node.class == Class::Call && is_hoisted(node))
+}
+
+/// Whether it can keep the statements after it from running.
+pub fn leaves(statement: &Node) -> bool {
+    statement.walk_evaluated().any(is_leaving)
+}
+
+fn is_leaving(node: &Node) -> bool {
+    node.children.is_empty() && !matches!(node.class, Class::Text | Class::Name) && LEAVING.contains(&&*node.text)
+}
+
+pub fn yields(statement: &Node) -> bool {
+    statement.walk_evaluated().any(|node| is_leaving(node) && &*node.text == "yield")
+}
+
+pub fn assigns(statement: &Node) -> bool {
+    statement.walk().any(|node| {
+        let assigns_in_macro =
+            || node.children.iter().any(|child| ["=", "+=", "-="].iter().any(|sign| child.is_token(sign)));
+        matches!(node.class, Class::Update | Class::Variable)
+            || (node.class == Class::Token && ASSIGNING.contains(&&*node.text))
+            || (node.kind == "token_tree" && assigns_in_macro())
+    })
+}
+
+/// The names whose values, or parts of them, running it changes.
+pub fn updated_names(statement: &Node) -> Vec<&str> {
+    let changes = |node: &&Node| {
+        node.class == Class::Update || (node.class == Class::Variable && names::defined(node).is_empty())
+    };
+    let targets = statement.walk_evaluated().filter(changes).filter_map(names::target);
+    targets.filter_map(|target| target.words().next()).collect()
+}
+
+/// Whether an error in its blocks is what it waits for, so that a failing assertion there would pass.
+pub fn expects_error(node: &Node) -> bool {
+    let mut head = node.walk_until(|node| node.class == Class::Block).filter(|node| node.class == Class::Name);
+    head.any(|name| has_word(&name.text, &EXPECTING_ERROR))
+}
+
+/// Whether the test passes by failing: `#[should_panic]`, `test.failing`, `expectException`.
+pub fn expects_to_fail(test: &Node) -> bool {
+    const IN_HEAD: [&str; 8] = [
+        "should_panic",
+        "expected",
+        "expectedException*",
+        "ExpectedException",
+        "expectedFailure",
+        "fail*",
+        "xfail",
+        "todo",
+    ];
+    const IN_BODY: [&str; 4] = ["expectException*", "setExpectedException*", "thrown", "pending"];
+    let callee = if test.class == Class::Call { names::chain(test) } else { Vec::new() };
+    let mut tags = test.children.iter().filter(|child| child.class == Class::Comment);
+    test.marks().flat_map(Node::words).chain(callee).any(|name| wildcard::any(&IN_HEAD, name))
+        || tags.any(|tag| tag.text.contains("@expectedException"))
+        || test.words().any(|name| wildcard::any(&IN_BODY, name))
+}

@@ -1,0 +1,198 @@
+//! Which statements an old test may gain, and where.
+//!
+//! At its end it may gain almost any, since the old assertions have run by then. Elsewhere it may gain assertions
+//! that assign nothing and call only what it already calls.
+
+use std::cell::OnceCell;
+
+use foldhash::HashSet;
+
+use super::outline::Entry;
+use super::roles::{self, Role};
+use super::{idioms, imports};
+use crate::protect::syntax::{Class, Node, names};
+
+/// Functions that only look at a value.
+const HARMLESS_CALLS: [&str; 24] = [
+    "len",
+    "size",
+    "length",
+    "count",
+    "Len",
+    "Count",
+    "isEmpty",
+    "is_empty",
+    "is_some",
+    "is_none",
+    "is_ok",
+    "is_err",
+    "isinstance",
+    "type",
+    "str",
+    "repr",
+    "String",
+    "toString",
+    "to_string",
+    "contains",
+    "includes",
+    "Some",
+    "Ok",
+    "vec",
+];
+
+/// Where in an entry a node stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// Nothing may be added: it is shared code, or an error here would pass for the one that the test expects.
+    Sealed,
+    /// In a test, outside its body.
+    Head,
+    /// Where no old statement runs after this block.
+    Tail,
+    /// Where one may.
+    Middle,
+}
+
+impl Place {
+    /// The place of what lies inside `node`.
+    pub fn within(self, node: &Node) -> Self {
+        match node.class {
+            _ if self == Self::Sealed => self,
+            Class::Mark => Self::Sealed,
+            Class::Call | Class::Other if idioms::expects_error(node) => Self::Sealed,
+            Class::Loop => Self::Middle,
+            Class::Call if self == Self::Tail && repeats(node) => Self::Middle,
+            _ => self,
+        }
+    }
+
+    pub fn for_child(self, parent: &Node, child: &Node) -> Self {
+        let is_caught = parent.class == Class::Try && child.class == Class::Block;
+        if is_caught { Self::Sealed } else { self }
+    }
+
+    pub fn entering(self, block: &Node, is_own_body: bool) -> Self {
+        match self {
+            _ if block.child(Class::Handler).is_some() => Self::Sealed,
+            Self::Head if is_own_body => Self::Tail,
+            Self::Head => Self::Sealed,
+            // A block without assertions is a stub or a step, and what it does may be checked later.
+            Self::Tail | Self::Middle if !idioms::holds_assertion(block) => Self::Middle,
+            _ => self,
+        }
+    }
+
+    pub fn for_statement(self, is_last: bool) -> Self {
+        if self == Self::Tail && !is_last { Self::Middle } else { self }
+    }
+
+    pub fn for_subtest(self) -> Self {
+        if self == Self::Sealed { self } else { Self::Tail }
+    }
+}
+
+/// Whether a call runs its block once for each item.
+fn repeats(call: &Node) -> bool {
+    names::callee(call).is_some_and(|name| ["forEach", "for_each", "each", "map", "times"].contains(&name))
+}
+
+pub struct Insertions<'a> {
+    old: Entry<'a>,
+    new: Entry<'a>,
+    facts: OnceCell<Facts<'a>>,
+}
+
+/// What is known of the old test.
+struct Facts<'a> {
+    calls: HashSet<&'a str>,
+    words: HashSet<&'a str>,
+    expects_to_fail: bool,
+}
+
+impl<'a> Insertions<'a> {
+    pub fn new(old: Entry<'a>, new: Entry<'a>) -> Self {
+        Self { old, new, facts: OnceCell::new() }
+    }
+
+    fn facts(&self) -> &Facts<'a> {
+        let test = self.old.node();
+        self.facts.get_or_init(|| Facts {
+            calls: test.walk().flat_map(names::calls_of).collect(),
+            words: test.words().collect(),
+            expects_to_fail: idioms::expects_to_fail(test),
+        })
+    }
+
+    pub fn allow(&self, statement: &Node, place: Place, is_at_end: bool) -> bool {
+        if place == Place::Sealed || self.facts().expects_to_fail || self.reaches_back(statement) {
+            return false;
+        }
+        if roles::is_subtest(statement) {
+            return (place == Place::Tail && is_at_end) || !self.updates_old_value(statement);
+        }
+        if idioms::skips(statement.walk()) {
+            return false;
+        }
+        if let Some(bindings) = imports::read(self.new.document(), statement) {
+            return bindings
+                .iter()
+                .all(|binding| !binding.is_wildcard() && !self.facts().words.contains(&*binding.local));
+        }
+        (place == Place::Tail && is_at_end && !self.ends_early(statement)) || self.only_checks(statement)
+    }
+
+    /// Whether it assigns to a variable that it does not define itself.
+    fn updates_old_value(&self, subtest: &Node) -> bool {
+        let outer = names::used(subtest, None, false);
+        let mut updated = subtest.walk().filter(|node| node.class == Class::Block).flat_map(idioms::updated_names);
+        updated.any(|name| outer.contains(&name) && self.facts().words.contains(name))
+    }
+
+    /// Whether it changes what the statements above it do.
+    fn reaches_back(&self, statement: &Node) -> bool {
+        let is_hoisted = matches!(statement.class, Class::Function | Class::Type | Class::Definition)
+            || statement.children.iter().any(|child| child.is_token("var") && statement.kind == "variable_declaration");
+        let takes_name = || roles::defined_names(statement).iter().any(|name| self.facts().words.contains(name));
+        let is_order =
+            matches!(statement.class, Class::Handler | Class::FileDirective | Class::Condition | Class::Mark);
+        (is_hoisted && takes_name())
+            || is_order
+            || statement.kind == "inner_attribute_item"
+            || idioms::yields(statement)
+            || idioms::focuses(statement)
+            || idioms::hoists_mock(statement)
+    }
+
+    /// Whether it can end the test before the assertions in a callback have run, or take back a recorded failure.
+    fn ends_early(&self, statement: &Node) -> bool {
+        const ENDING: [&str; 10] =
+            ["done", "end", "exit", "Exit", "_exit", "resolve", "recover", "clearAllTimers", "assertions", "Pass"];
+        let mut calls = statement.walk().flat_map(names::calls_of);
+        let returns = statement.walk_evaluated().any(|node| node.is_token("return"));
+        calls.any(|name| ENDING.contains(&name))
+            || (returns && self.facts().calls.iter().any(|name| ENDING.contains(name)))
+    }
+
+    fn only_checks(&self, statement: &Node) -> bool {
+        if !idioms::is_assertion(statement) || idioms::assigns(statement) || idioms::leaves(statement) {
+            return false;
+        }
+        let checks = match statement.class {
+            Class::Branch => statement.blocks().flat_map(Node::parts).collect(),
+            _ => vec![statement],
+        };
+        let chains = checks.into_iter().filter(|check| names::is_one_chain(check));
+        let matchers: Vec<&str> = chains.filter_map(idioms::matchers).flatten().collect();
+        let is_known = |name: &str| {
+            let only_looks = matchers.contains(&name) || HARMLESS_CALLS.contains(&name);
+            self.facts().calls.contains(name) || (only_looks && !self.is_new_helper(name))
+        };
+        statement.walk().flat_map(names::calls_of).all(is_known)
+    }
+
+    /// A helper that this change defines can do anything, whatever it is called.
+    fn is_new_helper(&self, name: &str) -> bool {
+        let definer = self.new.scope().home_of(name).and_then(|home| home.definers(name).next_back());
+        definer.is_some_and(|definer| !matches!(definer.role(), Role::Import(_))) && !self.old.outline.mentions(name)
+    }
+}

@@ -1,0 +1,140 @@
+//! Finds each old test and definition among the new ones.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+
+use super::growth;
+use super::outline::{Entry, Outline};
+use super::roles::{self, Role};
+use crate::protect::syntax::Node;
+
+/// A file on both sides. A moved file has both, under two paths.
+pub struct FilePair<'a> {
+    pub old: Option<Outline<'a>>,
+    pub new: Option<Outline<'a>>,
+}
+
+/// What an old and a new entry must share in one round. The surest come first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Likeness {
+    LabelAndShape,
+    /// The label, with code that has only grown.
+    LabelAndGrowth,
+    ShapeInFile,
+    OwnLabelAndShapeAnywhere,
+    ShapeAnywhere,
+    Label,
+    /// Its own label, under whatever groups.
+    OwnLabel,
+}
+
+const ROUNDS: [Likeness; 7] = [
+    Likeness::LabelAndShape,
+    Likeness::LabelAndGrowth,
+    Likeness::ShapeInFile,
+    Likeness::OwnLabelAndShapeAnywhere,
+    Likeness::ShapeAnywhere,
+    Likeness::Label,
+    Likeness::OwnLabel,
+];
+
+/// An entry with what it is known by.
+struct Candidate<'a> {
+    entry: Entry<'a>,
+    file: usize,
+    label: u64,
+    own_label: u64,
+    shape: u64,
+}
+
+impl Candidate<'_> {
+    fn key(&self, likeness: Likeness) -> (bool, [u64; 3]) {
+        let file = self.file as u64;
+        let key = match likeness {
+            Likeness::LabelAndShape => [file, self.label, self.shape],
+            Likeness::LabelAndGrowth | Likeness::Label => [file, self.label, 0],
+            Likeness::ShapeInFile => [file, 0, self.shape],
+            Likeness::OwnLabelAndShapeAnywhere => [0, self.own_label, self.shape],
+            Likeness::ShapeAnywhere => [0, 0, self.shape],
+            Likeness::OwnLabel => [file, self.own_label, 0],
+        };
+        (self.entry.is_test(), key)
+    }
+}
+
+#[derive(Default)]
+pub struct Pairs<'a> {
+    partners: HashMap<usize, Entry<'a>>,
+    claimed: HashSet<usize>,
+}
+
+impl<'a> Pairs<'a> {
+    pub fn new(files: &'a [FilePair<'a>]) -> Self {
+        let mut old = candidates(files.iter().map(|file| file.old.as_ref()));
+        let mut new = candidates(files.iter().map(|file| file.new.as_ref()));
+        let mut pairs = Self::default();
+        for likeness in ROUNDS {
+            pairs.round(&old, &new, likeness);
+            old.retain(|candidate| pairs.partner(candidate.entry).is_none());
+            new.retain(|candidate| !pairs.is_claimed(candidate.entry));
+        }
+        pairs
+    }
+
+    fn round(&mut self, old: &[Candidate<'a>], new: &[Candidate<'a>], likeness: Likeness) {
+        let mut waiting: HashMap<_, VecDeque<Entry<'a>>> = HashMap::default();
+        for candidate in new {
+            waiting.entry(candidate.key(likeness)).or_default().push_back(candidate.entry);
+        }
+        for candidate in old {
+            let fits = |now: &mut Entry<'a>| {
+                likeness != Likeness::LabelAndGrowth || growth::compare(candidate.entry, *now).is_ok()
+            };
+            if let Some(now) = waiting.get_mut(&candidate.key(likeness)).and_then(|queue| queue.pop_front_if(fits)) {
+                self.partners.insert(candidate.entry.id(), now);
+                self.claimed.insert(now.id());
+            }
+        }
+    }
+
+    pub fn partner(&self, old: Entry<'_>) -> Option<Entry<'a>> {
+        self.partners.get(&old.id()).copied()
+    }
+
+    /// Whether a new entry is the partner of an old one.
+    pub fn is_claimed(&self, new: Entry<'_>) -> bool {
+        self.claimed.contains(&new.id())
+    }
+}
+
+/// Whether an entry must be found again by itself. A group with tests is found through them, and an effect through
+/// its scope.
+pub fn needs_partner(entry: Entry<'_>) -> bool {
+    match entry.role() {
+        Role::Test | Role::Definition => true,
+        Role::Group { .. } => {
+            let is_empty_title = roles::is_plain_group(entry.document(), entry.node());
+            !is_empty_title && entry.inner().is_some_and(|inner| !inner.has_tests())
+        }
+        Role::Effect | Role::Import(_) => false,
+    }
+}
+
+fn candidates<'a>(outlines: impl Iterator<Item = Option<&'a Outline<'a>>>) -> Vec<Candidate<'a>> {
+    let mut candidates = Vec::new();
+    for (file, outline) in outlines.enumerate() {
+        let mut group_labels: HashMap<usize, u64> = HashMap::default();
+        for entry in outline.into_iter().flat_map(Outline::entries) {
+            let own_label = Node::hash_of(entry.label());
+            let label = Node::hash_of((group_labels.get(&entry.scope().id()), own_label));
+            if let Some(inner) = entry.inner() {
+                group_labels.insert(inner.id(), label);
+            }
+            if needs_partner(entry) {
+                candidates.push(Candidate { entry, file, label, own_label, shape: entry.shape() });
+            }
+        }
+    }
+    candidates
+}

@@ -1,0 +1,104 @@
+//! Whether a test still stands under the same groups, and the same hooks.
+
+use foldhash::{HashMap, HashSet};
+
+use super::outline::{Entry, Scope};
+use super::{collection, effects, growth, idioms, roles};
+use crate::protect::objection::Objection;
+
+/// The heads of the groups that differ around a test.
+#[derive(Clone, Default)]
+pub struct Rewrap {
+    pub old: String,
+    pub new: String,
+    pub is_skip: bool,
+}
+
+/// Compares each two scopes once, however many tests they hold.
+#[derive(Default)]
+pub struct Wrappers<'a> {
+    known: HashMap<(usize, usize), Option<Rewrap>>,
+    /// The new scopes whose effects were compared with old ones.
+    pub compared: HashSet<usize>,
+    /// The scopes that stand for each other.
+    pub scopes: Vec<(Scope<'a>, Scope<'a>)>,
+    /// The groups and effects that stand for each other.
+    pub kept: Vec<(Entry<'a>, Entry<'a>)>,
+    pub objections: Vec<Objection>,
+}
+
+impl<'a> Wrappers<'a> {
+    pub fn compare(&mut self, old: Scope<'a>, new: Scope<'a>) -> Option<Rewrap> {
+        if let Some(known) = self.known.get(&(old.id(), new.id())) {
+            return known.clone();
+        }
+        let rewrap = self.align(old, new);
+        self.known.insert((old.id(), new.id()), rewrap.clone());
+        rewrap
+    }
+
+    /// A group that only gives a title may come or go.
+    fn align(&mut self, old: Scope<'a>, new: Scope<'a>) -> Option<Rewrap> {
+        match (old.owner(), new.owner()) {
+            (None, None) => {
+                self.compare_effects(old, new);
+                None
+            }
+            (Some(was), Some(now)) if was.label() == now.label() => self.compare_groups(was, now),
+            (Some(was), _) if is_idle(was) => self.compare(was.scope(), new),
+            (_, Some(now)) if is_idle(now) => self.compare(old, now.scope()),
+            (Some(was), Some(now)) if old.outward().count() == new.outward().count() => self.compare_groups(was, now),
+            (Some(was), _) if old.outward().count() > new.outward().count() => {
+                let outer = self.compare(was.scope(), new).unwrap_or_default();
+                Some(Rewrap { old: outer.old + &with_effects(was), ..outer })
+            }
+            (_, Some(now)) => {
+                let outer = self.compare(old, now.scope()).unwrap_or_default();
+                Some(Rewrap { new: outer.new + &with_effects(now), is_skip: outer.is_skip || skips(now), ..outer })
+            }
+            (Some(_), None) => Some(Rewrap::default()),
+        }
+    }
+
+    fn compare_groups(&mut self, was: Entry<'a>, now: Entry<'a>) -> Option<Rewrap> {
+        let outer = self.compare(was.scope(), now.scope());
+        if let Some((old, new)) = was.inner().zip(now.inner()) {
+            self.compare_effects(old, new);
+        }
+        self.kept.push((was, now));
+        let are_plain = [was, now].iter().all(|group| roles::is_plain_group(group.document(), group.node()));
+        let is_same = (are_plain || growth::compare(was, now).is_ok()) && was.reach() == now.reach();
+        if is_same && collection::keeps_name(was, now) {
+            return outer;
+        }
+        let outer = outer.unwrap_or_default();
+        Some(Rewrap {
+            old: outer.old + &was.code() + "\n",
+            new: outer.new + &now.code() + "\n",
+            is_skip: outer.is_skip || (skips(now) && !skips(was)),
+        })
+    }
+
+    fn compare_effects(&mut self, old: Scope<'a>, new: Scope<'a>) {
+        self.compared.insert(new.id());
+        self.scopes.push((old, new));
+        let comparison = effects::compare(old, new);
+        self.kept.extend(comparison.kept);
+        self.objections.extend(comparison.objections);
+    }
+}
+
+fn is_idle(group: Entry<'_>) -> bool {
+    let has_effects = group.inner().is_some_and(|inner| inner.effects().next().is_some());
+    !has_effects && group.reach() == (0, false) && roles::is_plain_group(group.document(), group.node())
+}
+
+fn skips(group: Entry<'_>) -> bool {
+    let head = group.node().walk_until(|node| group.body().is_some_and(|body| body.is(node)));
+    head.filter(|node| node.children.is_empty()).any(|node| idioms::count_skips(node) > 0)
+}
+
+fn with_effects(group: Entry<'_>) -> String {
+    let effects = group.inner().into_iter().flat_map(Scope::effects);
+    std::iter::once(group).chain(effects).map(|entry| entry.code() + "\n").collect()
+}

@@ -1,0 +1,83 @@
+//! Gives strings, markup and comments one spelling.
+
+use super::language::Table;
+use super::node::Class;
+
+/// The tags of a documentation comment that no test runner reads.
+const PROSE_TAGS: [&str; 18] = [
+    "param",
+    "return",
+    "var",
+    "throws",
+    "author",
+    "see",
+    "link",
+    "license",
+    "copyright",
+    "package",
+    "since",
+    "todo",
+    "deprecated",
+    "phpstan",
+    "psalm",
+    "template",
+    "inherit",
+    "internal",
+];
+
+/// A string literal's prefix, such as Python's `b`, and its content.
+pub fn string(table: &Table, code: &str) -> (String, String) {
+    let code = code.replace("\r\n", "\n");
+    let quoted = code.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let prefix = code[..code.len() - quoted.len()].to_lowercase();
+    let unquote = |quote: &str| Some((quoted.strip_prefix(quote)?.strip_suffix(quote)?, quote.to_owned()));
+    let Some((content, quote)) = ["\"\"\"", "'''", "\"", "'"].into_iter().find_map(unquote) else {
+        return ("verbatim".into(), code);
+    };
+    if content.contains(|c| table.quoting.contains(c)) {
+        return (prefix + &quote, content.into());
+    }
+    if prefix.contains('r') {
+        return (prefix, content.into());
+    }
+    let pieces: Vec<String> =
+        content.split("\\\\").map(|piece| piece.replace("\\'", "'").replace("\\\"", "\"")).collect();
+    (prefix, pieces.join("\\\\"))
+}
+
+/// JSX drops the white space around a line break.
+pub fn markup(code: &str) -> String {
+    let last = code.matches('\n').count();
+    let lines = code.split('\n').enumerate().map(|(index, line)| {
+        let line = if index > 0 { line.trim_start() } else { line };
+        if index < last { line.trim_end() } else { line }
+    });
+    lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a compiler would end the comment sooner than the grammar does, and read the rest as code.
+pub fn may_hide_code(comment: &str) -> bool {
+    let has_odd_break = comment.replace("\r\n", "\n").trim_end().contains(['\r', '\u{85}', '\u{2028}', '\u{2029}']);
+    let escapes = ["u000a", "u000d", "u002a", "u002f"];
+    has_odd_break || (comment.contains("\\u") && escapes.iter().any(|escape| comment.to_lowercase().contains(escape)))
+}
+
+/// The lines of a comment that a tool obeys, and how far they reach.
+pub fn directive(table: &Table, comment: &str) -> Option<(Class, String)> {
+    let lines_with = |signs: &[String]| {
+        let lines = comment.lines().map(|line| line.trim().trim_matches(['/', '*']).trim());
+        let orders = lines.filter(|line| signs.iter().any(|sign| line.contains(sign.as_str())) && !is_prose(line));
+        Some(orders.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+    };
+    match lines_with(&table.file_directives) {
+        Some(text) => Some((Class::FileDirective, text)),
+        None => lines_with(&table.directives).map(|text| (Class::Comment, text)),
+    }
+}
+
+fn is_prose(line: &str) -> bool {
+    let is_prose_tag = |tag: &str| PROSE_TAGS.iter().any(|prose| tag.starts_with(prose));
+    let mut tags = line.split_whitespace().filter_map(|word| word.strip_prefix('@')).peekable();
+    let is_address = tags.peek().is_none() && line.contains('@') && line.contains(['<', '{']);
+    is_address || (tags.peek().is_some() && tags.all(is_prose_tag))
+}

@@ -1,0 +1,13 @@
+//! Patterns in which `*` stands for any text. They cost nothing to set up, which globs do.
+
+pub fn matches(pattern: &str, text: &str) -> bool {
+    let Some((open, last)) = pattern.rsplit_once('*') else { return pattern == text };
+    let mut pieces = open.split('*');
+    let first = pieces.next().unwrap_or("");
+    let Some(middle) = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last)) else { return false };
+    pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+}
+
+pub fn any<T: AsRef<str>>(patterns: &[T], text: &str) -> bool {
+    patterns.iter().any(|pattern| matches(pattern.as_ref(), text))
+}
