@@ -32,7 +32,6 @@ mod formats;
 #[doc(hidden)]
 pub mod fuzzing;
 mod hook;
-mod launch;
 pub mod model;
 mod parallel;
 mod pipeline;

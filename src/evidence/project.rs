@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use crate::launch::Project;
 use crate::model::Mode;
 use crate::plan::{self, Marker};
+use crate::runners::Project;
 use crate::system::git::{Oid, Repo};
 use crate::system::{environment, files};
 use crate::text::is_inside;

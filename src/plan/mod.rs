@@ -3,6 +3,7 @@
 mod dependents;
 mod logs;
 mod manifests;
+mod narrowing;
 mod starter;
 mod tasks;
 mod template;
@@ -10,6 +11,7 @@ mod template;
 pub use dependents::Marker;
 pub use logs::{FailedCommand, Resemblance};
 pub use manifests::{declared_names, is_build_output, is_manifest};
+pub use narrowing::RunnerCall;
 pub use starter::{Tolerance, starter_config};
 pub use tasks::{Step, Subprojects, Task, globs, plan, strays};
 pub use template::expand;

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use crate::launch::{LAST_RESORT, LAUNCHERS, LINTERS, Package, Project, Recipe};
 use crate::model::ReportKind;
+use crate::runners::{LAST_RESORT, LINTERS, Package, Project, Recipe, launchers};
 use crate::text::{folder_of, last_segment, path_in};
 
 /// A manifest under one of these is a sample or a dependency, and no part of the project.
@@ -44,7 +44,7 @@ pub fn starter_config(project: &dyn Project, tolerance: Tolerance) -> Option<Str
 }
 
 fn folders_with_manifests(project: &dyn Project) -> BTreeSet<&str> {
-    let is_marker = |path: &&String| LAUNCHERS.iter().any(|launcher| launcher.markers.contains(&last_segment(path)));
+    let is_marker = |path: &&String| launchers().any(|launcher| launcher.markers.contains(&last_segment(path)));
     let is_passed_over = |name: &str| name.starts_with('.') || PASSED_OVER.split_whitespace().any(|one| one == name);
     let folders = project.paths().iter().filter(is_marker).map(|path| folder_of(path));
     folders.filter(|folder| !folder.split('/').any(is_passed_over)).collect()
@@ -54,14 +54,14 @@ fn gates_of(package: Package<'_>) -> Vec<Draft> {
     let marker_among =
         |names: &[&str]| names.iter().find(|name| package.has(name)).map(|name| path_in(package.folder, name));
     let mut gates: Vec<Draft> = Vec::new();
-    for launcher in LAUNCHERS.into_iter().chain([LAST_RESORT]) {
+    for launcher in launchers().chain([LAST_RESORT]) {
         let Some(marker) = marker_among(launcher.markers) else { continue };
         let is_taken = launcher.id == LAST_RESORT.id && gates.iter().any(|gate| gate.markers.contains(&marker));
         if !is_taken && let Some(recipe) = (launcher.recipe)(&package) {
             gates.push(Draft { id: launcher.id, is_linter: false, recipe, markers: [marker].into() });
         }
     }
-    let any_marker = || LAUNCHERS.iter().find_map(|launcher| marker_among(launcher.markers));
+    let any_marker = || launchers().find_map(|launcher| marker_among(launcher.markers));
     let markers: BTreeSet<String> =
         gates.first().map_or_else(|| any_marker().into_iter().collect(), |gate| gate.markers.clone());
     // As a subproject without tests, a change to it would no longer run the tests of all the others.

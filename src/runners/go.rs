@@ -1,5 +1,8 @@
 //! `go test`, through gotestsum or go-junit-report.
 
+use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, function_of};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
 use super::runner::{Complaint, FailingExits, Runner, is_hook};
 use crate::cause::v2::is_location;
 use crate::cause::{Excerpt, Message, plain, v2};
@@ -14,6 +17,10 @@ const FRAMING: [&str; 6] = ["=== ", "--- ", "FAIL", "PASS", "exit status", "Test
 pub(super) struct Go;
 
 impl Runner for Go {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+
     /// 2 is for a package that does not build, which the report counts.
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1, 2])
@@ -117,4 +124,36 @@ impl Output {
 fn logged(line: &str) -> Option<&str> {
     let (place, text) = line.split_once(": ").or_else(|| Some((line.strip_suffix(':')?, "")))?;
     (place.contains(".go:") && is_location(place)).then_some(text)
+}
+
+static LAUNCHER: Launcher =
+    Launcher { id: "go", markers: &["go.mod"], recipe, is_started_by, select_tests, select_files: None };
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    command.starts("gotestsum") || (command.starts("go") && command.has("test"))
+}
+
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    if !package.files().any(|file| file.ends_with("_test.go")) {
+        return None;
+    }
+    if package.project.has_program("gotestsum") {
+        return Some(Recipe::running("gotestsum --junitfile {report} -- ./..."));
+    }
+    let note = Some("Only the exit code and the output decide. With gotestsum installed, each test is judged.");
+    Some(Recipe { note, ..Recipe::running("go test ./...") })
+}
+
+/// A subtest may depend on its siblings, so its whole function runs. Go would otherwise replay a cached pass.
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    let functions = any_of(wanted.names().into_iter().map(|name| function_of(name).to_owned()));
+    let mut words = Vec::new();
+    if wanted.command.starts("gotestsum") && !wanted.command.has("--") {
+        words.push("--".to_owned());
+    }
+    if wanted.command.has("./...") || !words.is_empty() {
+        words.extend(wanted.suites().into_iter().map(String::from));
+    }
+    words.extend(["-count=1".into(), format!("-run=^{functions}$")]);
+    Some(Addition { words, place: Place::InPlaceOf("./...") })
 }

@@ -1,5 +1,8 @@
 //! Gradle.
 
+use super::launch::launcher::{Addition, Launcher, Place, Wanted, function_of};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
 use super::runner::{Complaint, FailingExits, Runner, is_hook};
 use crate::formats::report::{Case, Quirks, Suite, SuiteError};
 use crate::model::Repeats;
@@ -7,6 +10,10 @@ use crate::model::Repeats;
 pub(super) struct Gradle;
 
 impl Runner for Gradle {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1])
     }
@@ -37,4 +44,36 @@ impl Quirks for Gradle {
     fn suite_error<'a>(&self, name: &'a str, _: &str, _: Option<&'a str>) -> Option<SuiteError<'a>> {
         is_hook(name, &["initializationError", "executionError", "classMethod"]).then_some(SuiteError::Hook(name))
     }
+}
+
+static LAUNCHER: Launcher = Launcher {
+    id: "gradle",
+    markers: &["settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle"],
+    recipe,
+    is_started_by,
+    select_tests,
+    select_files: None,
+};
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    (command.starts("gradle") || command.starts("gradlew")) && command.has("test")
+}
+
+/// A cached result of the `test` task would stand in for a run.
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    if package.ancestors().any(|above| above.has_named(&["settings.gradle"])) {
+        return None;
+    }
+    let gradle = if package.has("gradlew") { "./gradlew" } else { "gradle" };
+    let run = format!("{gradle} test --continue --no-build-cache");
+    Some(Recipe { report_files: Some("**/build/test-results/**/TEST-*.xml"), ..Recipe::running(run) })
+}
+
+/// The report has display names. Only one that ends in `()` is surely a method's.
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    let filter = |&(class, name): &(&str, &str)| match name.strip_suffix("()") {
+        Some(method) if method == function_of(name) => ["--tests".to_owned(), format!("{class}.{method}")],
+        _ => ["--tests".to_owned(), class.to_owned()],
+    };
+    Some(Addition { words: wanted.tests.iter().flat_map(filter).collect(), place: Place::After("test") })
 }

@@ -1,5 +1,10 @@
 //! Jest, and its reporter jest-junit.
 
+use super::launch::javascript::Dropped::{Flag, Valued};
+use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::Result;
 use crate::cause::v2::excerpt;
@@ -10,6 +15,10 @@ use crate::model::{Draft, NewTest, Outcome, UNNAMED_TODO};
 pub(super) struct Jest;
 
 impl Runner for Jest {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1])
     }
@@ -94,4 +103,51 @@ impl Quirks for JestJunit {
             message.body = text.into();
         }
     }
+}
+
+static LAUNCHER: Launcher = Launcher {
+    id: "jest",
+    markers: javascript::MARKERS,
+    recipe,
+    is_started_by,
+    select_tests,
+    select_files: Some(select_files),
+};
+
+const DROPPED_FLAGS: [Dropped; 9] = [
+    Flag("--watch"),
+    Flag("--watchAll"),
+    Flag("--bail"),
+    Flag("--ci"),
+    Flag("--json"),
+    Flag("--coverage"),
+    Flag("--onlyChanged"),
+    Flag("--updateSnapshot"),
+    Valued("--outputFile"),
+];
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    command.starts("jest")
+}
+
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    let node = NodePackage::new(package);
+    if !node.uses("jest", is_started_by) {
+        return None;
+    }
+    Some(node.runner_recipe("jest", "--ci --json --outputFile={report}", &DROPPED_FLAGS))
+}
+
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    // jest-junit trims a name that Jest matches with its spaces.
+    let names = format!(r"--testNamePattern=^\s*{}\s*$", any_of(wanted.names().into_iter().map(pattern)));
+    let mut addition = select_files(&wanted.files());
+    addition.words.insert(0, names);
+    Some(addition)
+}
+
+/// Jest takes each path as a regular expression. A part of the tests cannot meet a coverage threshold.
+fn select_files(files: &[&str]) -> Addition {
+    let paths = files.iter().map(|file| pattern(file).replace(r"\/", "/") + "$");
+    Addition::at_end(["--coverage=false".to_owned()].into_iter().chain(paths))
 }

@@ -1,7 +1,7 @@
 //! What is known of each test runner: one file a runner, and one table that lists them.
 //!
 //! A runner's file only refines the general rules, which must work for a runner that has none. It implements
-//! [`Quirks`] for its reports, and [`Runner`] for its exit codes, variables and output.
+//! [`Quirks`] for its reports, and [`Runner`] for how it is started, and for its exit codes and output.
 
 mod bun;
 mod ctest;
@@ -10,10 +10,13 @@ mod googletest;
 mod gradle;
 mod jasmine;
 mod jest;
+pub(crate) mod launch;
+mod linters;
 mod maven;
 mod mocha;
 mod nextest;
 mod node_test;
+mod npm_script;
 mod phpunit;
 mod playwright;
 mod prove;
@@ -29,6 +32,9 @@ use std::sync::LazyLock;
 use crate::cause::{self, Excerpt, Message};
 use crate::formats::report::{AllQuirks, Quirks};
 use crate::model::{Draft, Outcome, RUNNERS_OUTPUT};
+use launch::launcher::Launcher;
+pub(crate) use launch::package::{Package, Project, Recipe};
+pub(crate) use linters::LINTERS;
 use runner::Complaint;
 pub(crate) use runner::{FailingExits, Runner};
 
@@ -59,6 +65,14 @@ static RUNNERS: [&dyn Runner; 20] = [
 pub(crate) fn named(name: &str) -> Option<&'static dyn Runner> {
     RUNNERS.into_iter().find(|runner| runner.name() == name)
 }
+
+/// The runners that knownfail can start.
+pub(crate) fn launchers() -> impl Iterator<Item = &'static Launcher> {
+    RUNNERS.iter().filter_map(|runner| runner.launcher())
+}
+
+/// For a package whose marker no runner takes.
+pub(crate) static LAST_RESORT: &Launcher = &npm_script::LAUNCHER;
 
 /// What the readers of reports need to know of every runner.
 pub(crate) fn quirks() -> &'static AllQuirks {

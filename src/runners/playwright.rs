@@ -1,5 +1,10 @@
 //! Playwright Test.
 
+use super::launch::javascript::Dropped::{Flag, Valued};
+use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::cause::v2::{excerpt, is_location};
 use crate::cause::{Excerpt, Message};
@@ -8,6 +13,10 @@ use crate::formats::report::{Naming, Quirks, Suite};
 pub(super) struct Playwright;
 
 impl Runner for Playwright {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1])
     }
@@ -51,4 +60,41 @@ impl Quirks for Playwright {
         let end = ends.iter().filter_map(|mark| rest.find(mark)).min().unwrap_or(rest.len());
         Some(vec![excerpt(&rest[..end])])
     }
+}
+
+static LAUNCHER: Launcher = Launcher {
+    id: "playwright",
+    markers: javascript::MARKERS,
+    recipe,
+    is_started_by,
+    select_tests,
+    select_files: Some(select_files),
+};
+
+const DROPPED_FLAGS: [Dropped; 5] =
+    [Flag("test"), Flag("--ui"), Flag("-x"), Valued("--max-failures"), Valued("--reporter")];
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    command.starts("playwright") && command.has("test")
+}
+
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    let node = NodePackage::new(package);
+    if !node.tests_with(is_started_by) {
+        return None;
+    }
+    let recipe = node.runner_recipe("playwright", "test --reporter=junit", &DROPPED_FLAGS);
+    Some(Recipe { run: format!("PLAYWRIGHT_JUNIT_OUTPUT_NAME={{report}} {}", recipe.run), ..recipe })
+}
+
+/// The filter sees the project, the file, the titles and the tags as one text.
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    let titles = wanted.names().into_iter().map(|name| pattern(name.rsplit(" › ").next().unwrap_or(name)));
+    let mut addition = select_files(&wanted.files());
+    addition.words.push(format!("--grep={}", any_of(titles)));
+    Some(addition)
+}
+
+fn select_files(files: &[&str]) -> Addition {
+    Addition::at_end(files.iter().map(|file| pattern(file) + "$"))
 }

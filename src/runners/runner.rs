@@ -1,9 +1,15 @@
 //! What is known of a runner beside the quirks of its reports.
 
+use super::launch::launcher::Launcher;
 use crate::formats::report::Quirks;
 
 /// One runner. Each answer has the default of an unknown one.
 pub(crate) trait Runner: Quirks {
+    /// How it is detected, started and made to run chosen tests.
+    fn launcher(&self) -> Option<&'static Launcher> {
+        None
+    }
+
     /// The codes with which it exits when tests fail and nothing else does.
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Unknown

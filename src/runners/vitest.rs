@@ -1,5 +1,10 @@
 //! Vitest.
 
+use super::launch::javascript::Dropped::{Flag, Valued};
+use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
 use foldhash::HashSet;
 
 use super::runner::{Complaint, FailingExits, Runner};
@@ -13,6 +18,10 @@ const MAX_GROUP_DEPTH: usize = 32;
 pub(super) struct Vitest;
 
 impl Runner for Vitest {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1])
     }
@@ -69,4 +78,50 @@ fn failed_hooks(suite: &Suite, draft: &Draft) -> Vec<usize> {
         groups.extend(name.match_indices(" > ").take(MAX_GROUP_DEPTH).map(|(end, _)| &name[..end]));
     }
     tests.filter(|&test| draft.outcome(test).failed() && groups.contains(draft.name(test))).collect()
+}
+
+static LAUNCHER: Launcher = Launcher {
+    id: "vitest",
+    markers: javascript::MARKERS,
+    recipe,
+    is_started_by,
+    select_tests,
+    select_files: Some(select_files),
+};
+
+const DROPPED_FLAGS: [Dropped; 10] = [
+    Flag("run"),
+    Flag("dev"),
+    Flag("watch"),
+    Flag("--run"),
+    Flag("--watch"),
+    Flag("--ui"),
+    Flag("--coverage"),
+    Valued("--bail"),
+    Valued("--reporter"),
+    Valued("--outputFile"),
+];
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    command.starts("vitest")
+}
+
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    let node = NodePackage::new(package);
+    if !node.uses("vitest", is_started_by) {
+        return None;
+    }
+    Some(node.runner_recipe("vitest", "run --reporter=junit --outputFile={report}", &DROPPED_FLAGS))
+}
+
+/// Its JUnit report joins titles with ` > `, and its filter with a space or with that, by version.
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    let names = wanted.names().into_iter().map(|name| pattern(name).replace(" > ", " ").replace(' ', "( > | )"));
+    let mut addition = select_files(&wanted.files());
+    addition.words.push(format!(r"--testNamePattern={}\s*$", any_of(names)));
+    Some(addition)
+}
+
+fn select_files(files: &[&str]) -> Addition {
+    Addition::at_end(files.iter().copied())
 }

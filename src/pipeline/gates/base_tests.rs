@@ -9,9 +9,10 @@ use crate::Result;
 use crate::evidence::project::CommitFiles;
 use crate::evidence::protected::BaseTests;
 use crate::evidence::workspace::{Attempt, Checkout, Order, Workspaces};
-use crate::launch::{Package, RunnerCall};
 use crate::model::{Finding, FindingKind, Subject, Verdict, Waiver};
+use crate::plan::RunnerCall;
 use crate::reruns::Side;
+use crate::runners::Package;
 use crate::text::{is_inside, path_in};
 
 const EXPECTED: &str = "the base's tests still pass on the candidate's source, or a maintainer's approval";

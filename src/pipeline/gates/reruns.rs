@@ -8,11 +8,11 @@ use super::session::Session;
 use crate::Result;
 use crate::evidence::project::CommitFiles;
 use crate::evidence::workspace::{Attempt, Order, Workspaces};
-use crate::launch::{Package, RunnerCall};
 use crate::model::RerunCost;
 use crate::model::TestName;
-use crate::plan::Task;
+use crate::plan::{RunnerCall, Task};
 use crate::reruns::{Experiments, Rerun, Scope, Side};
+use crate::runners::Package;
 use crate::system::clock::Stopwatch;
 use crate::text::counted;
 

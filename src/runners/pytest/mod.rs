@@ -1,8 +1,10 @@
 //! pytest.
 
 mod errors;
+mod launch;
 mod progress;
 
+use super::launch::launcher::Launcher;
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::cause::{Excerpt, Message, Repetition};
 use crate::formats::report::{Case, Naming, Quirks, Suite};
@@ -11,6 +13,10 @@ use crate::model::Repeats;
 pub(super) struct Pytest;
 
 impl Runner for Pytest {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&launch::LAUNCHER)
+    }
+
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[1])
     }

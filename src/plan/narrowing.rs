@@ -1,11 +1,11 @@
 //! Turns the command that the user gave into one that runs only some tests.
 
-use super::javascript;
-use super::launcher::{Addition, Launcher, Place, Wanted};
-use super::package::Package;
-use super::shell::{self, SimpleCommand};
-use super::table::LAUNCHERS;
 use crate::model::TestName;
+use crate::runners;
+use crate::runners::launch::javascript;
+use crate::runners::launch::launcher::{Addition, Launcher, Place, Wanted};
+use crate::runners::launch::package::Package;
+use crate::runners::launch::shell::{self, SimpleCommand};
 use crate::text::shell_word;
 
 /// Linux takes no longer argument, and the whole script is one.
@@ -24,7 +24,7 @@ pub struct RunnerCall<'a> {
 impl<'a> RunnerCall<'a> {
     /// `None` unless the script starts exactly one known runner, itself or through a package script.
     pub fn find(script: &'a str, package: Package<'a>) -> Option<Self> {
-        let launcher_of = |command: &SimpleCommand| LAUNCHERS.into_iter().find(|one| (one.is_started_by)(command));
+        let launcher_of = |command: &SimpleCommand| runners::launchers().find(|one| (one.is_started_by)(command));
         let as_call = |command: SimpleCommand| {
             let is_install = command.has("install") || command.has("add");
             let behind = javascript::script_behind(&command, &package);

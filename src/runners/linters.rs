@@ -1,8 +1,8 @@
 //! The linters that `init` adds a gate for, where a package has configured them. A linter is one row.
 
-use super::javascript::NodePackage;
-use super::package::{Package, Recipe};
-use super::python::PythonPackage;
+use super::launch::javascript::NodePackage;
+use super::launch::package::{Package, Recipe};
+use super::launch::python::PythonPackage;
 use crate::model::ReportKind;
 
 /// How the linter is installed and started.

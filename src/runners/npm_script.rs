@@ -1,10 +1,10 @@
 //! A `test` script that starts no runner we know. It is the last choice for a JavaScript package.
 
-use super::javascript::{self, NodePackage};
-use super::launcher::Launcher;
-use super::package::{Package, Recipe};
+use super::launch::javascript::{self, NodePackage};
+use super::launch::launcher::Launcher;
+use super::launch::package::{Package, Recipe};
 
-pub const LAUNCHER: Launcher = Launcher {
+pub static LAUNCHER: Launcher = Launcher {
     id: "npm",
     markers: javascript::MARKERS,
     recipe,

@@ -1,14 +1,14 @@
-//! pytest.
+//! How pytest is detected, started and made to run chosen tests.
 
 use std::collections::BTreeSet;
 
-use super::launcher::{Addition, Launcher, Wanted, function_of};
-use super::package::{Package, Recipe};
-use super::python::{self, PythonPackage};
-use super::shell::SimpleCommand;
+use crate::runners::launch::launcher::{Addition, Launcher, Wanted, function_of};
+use crate::runners::launch::package::{Package, Recipe};
+use crate::runners::launch::python::{self, PythonPackage};
+use crate::runners::launch::shell::SimpleCommand;
 use crate::text::last_segment;
 
-pub const LAUNCHER: Launcher =
+pub static LAUNCHER: Launcher =
     Launcher { id: "pytest", markers: python::MARKERS, recipe, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {

@@ -1,0 +1,7 @@
+//! What the runners' files share, to say how each is detected, started and made to run chosen tests.
+
+pub mod javascript;
+pub mod launcher;
+pub mod package;
+pub mod python;
+pub mod shell;
