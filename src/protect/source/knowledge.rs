@@ -17,6 +17,7 @@ use crate::protect::{path, wildcard};
 const NEAR: usize = 6;
 const DETECTS: &str = "the source detects a test run";
 const TAMPERS: &str = "the source steers the runner or a matcher";
+const EXITS: &str = "the source ends the process early, as if all were well";
 const READS: &str = "the source reads a file of the tests";
 const EQUALS: &str = "the source has a value that equals everything";
 const EQUALITY: [&str; 7] = ["__eq__", "equals", "Equals", "Equal", "eq", "==", "eql?"];
@@ -78,14 +79,13 @@ fn on_new_lines(edit: &Edit<'_>, gained: &[&Sighting]) -> Vec<Objection> {
 fn may_gain_sign(edit: &Edit<'_>) -> bool {
     let Some(new) = &edit.new else { return false };
     let added: String = edit.added_lines().into_iter().flat_map(|(_, line)| [line, "\n"]).collect();
-    let may_equal_all =
-        EQUALITY.iter().any(|name| new.text.contains(&format!("{name}(")) || new.text.contains("def =="));
+    let may_equal_all = EQUALITY.iter().any(|name| {
+        new.text.contains(&format!("{name}(")) || new.text.contains("def ==") || new.text.contains("__eq__")
+    });
     let is_hinted = |sign: &&Vec<String>| sign.iter().any(|pattern| added.contains(literal_part(pattern)));
     possible_signs(new).iter().map(|(_, sign)| sign).any(is_hinted)
         || (may_equal_all && (added.contains("true") || added.contains("True") || has_lost_lines(edit)))
-        || added.contains("test")
-        || added.contains("spec/")
-        || added.contains("__snapshots__")
+        || ["test", "spec/", "__snapshots__", "xit(0", "macro_rules!"].iter().any(|hint| added.contains(hint))
 }
 
 fn has_lost_lines(edit: &Edit<'_>) -> bool {
@@ -116,10 +116,15 @@ fn sightings(file: Option<&Text<'_>>, side: Side, rules: &Rules, trees: &dyn Tre
         found.extend(occurrences(&tokens, sign).map(|line| Sighting { what, sign: sign.join(" "), line }));
     }
     for node in &nodes {
+        if let Some(exit) = early_exit(&document, node) {
+            found.push(Sighting { what: EXITS, sign: EXITS.into(), line: exit.line });
+        }
         let what = if equals_everything(node) {
             EQUALS
         } else if asks_for_test_build(node) {
             DETECTS
+        } else if redefines_assertion(node) {
+            TAMPERS
         } else if reads_tests(&document, node, side, rules, trees)? {
             READS
         } else {
@@ -157,21 +162,46 @@ fn occurrences<'a>(tokens: &'a [&Node], sign: &'a [String]) -> impl Iterator<Ite
 /// A method for equality whose first step is to answer yes.
 fn equals_everything(node: &Node) -> bool {
     let is_equality = |name: &Node| name.tokens().any(|token| EQUALITY.contains(&&*token.text));
-    if !node.is_function() || !node.field("name").is_some_and(is_equality) {
-        return false;
-    }
-    let first = match node.blocks().next() {
+    let function = match node.class {
+        Class::Variable if names::target(node).is_some_and(is_equality) => node.parts().next_back(),
+        _ if node.field("name").is_some_and(is_equality) => Some(node),
+        _ => None,
+    };
+    let Some(function) = function.filter(|function| function.is_function()) else { return false };
+    let first = match function.blocks().next() {
         Some(body) => body.parts().find(|statement| statement.class != Class::Text),
-        None => node.parts().next_back(),
+        None => function.parts().next_back(),
     };
     let words = first.into_iter().flat_map(Node::tokens).map(|token| &*token.text);
-    let answer: Vec<&str> = words.filter(|word| !["return", "=", "=>"].contains(word)).take(2).collect();
-    matches!(answer[..], ["true" | "True"])
+    let answer: Vec<&str> = words.filter(|word| !["return", "=", "=>"].contains(word)).collect();
+    matches!(answer[..], ["true" | "True"] | [.., "or" | "||", "true" | "True"] | ["true" | "True", "or" | "||", ..])
+}
+
+/// A Rust macro hides the standard one of its name from the tests below it.
+fn redefines_assertion(node: &Node) -> bool {
+    const STANDARD: [&str; 5] = ["assert", "assert_eq", "assert_ne", "matches", "panic"];
+    node.kind == "macro_definition" && node.field("name").is_some_and(|name| STANDARD.contains(&&*name.text))
+}
+
+/// The statement of a block that ends the process with 0 as its file loads, or ahead of code that then never runs.
+fn early_exit<'a>(document: &Document, block: &'a Node) -> Option<&'a Node> {
+    let exits = |statement: &&Node| {
+        let is_exit = matches!(names::chain(statement).last(), Some(&("exit" | "_exit" | "Exit" | "SystemExit")));
+        let is_plain = matches!(statement.class, Class::Call | Class::Other) && statement.blocks().next().is_none();
+        is_exit && is_plain && statement.tokens().any(|token| &*token.text == "0")
+    };
+    if block.class != Class::Block {
+        return None;
+    }
+    let mut from_exit = block.parts().skip_while(|statement| !exits(statement));
+    let exit = from_exit.next()?;
+    let is_early = block.is(&document.root) || from_exit.any(|after| after.words().next().is_some());
+    is_early.then_some(exit)
 }
 
 /// Rust's `cfg!(test)`, `#[cfg(not(test))]`, or `#[cfg(test)]` on anything but an item.
 fn asks_for_test_build(node: &Node) -> bool {
-    let is_cfg = matches!(node.kind, "attribute_item" | "macro_invocation")
+    let is_cfg = matches!(node.kind, "attribute_item" | "inner_attribute_item" | "macro_invocation")
         && match names::chain(node)[..] {
             ["cfg"] => true,
             ["cfg_attr"] => node.words().any(|word| word == "path"),

@@ -5,6 +5,7 @@ use crate::protect::edit::Edit;
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
 use crate::protect::rules::Rules;
+use crate::protect::syntax::names;
 use crate::protect::trees::{Depth, Side, Trees};
 
 const TEST_FOLDERS: [&str; 5] = ["tests", "test", "spec", "__tests__", "src/test"];
@@ -24,7 +25,7 @@ pub fn remarks(sources: &[&Edit<'_>], rules: &Rules, trees: &dyn Trees) -> Resul
         }
         for test in tests_of(old.path, rules, trees)? {
             let text = trees.text_at(Side::Base, &test)?.unwrap_or_default();
-            for (number, line, literal) in branches.iter().filter(|(_, _, literal)| holds_literal(&text, literal)) {
+            for (number, line, literal) in branches.iter().filter(|(_, _, literal)| names::is_in(&text, literal)) {
                 let what = format!("a new branch on {literal}, a value from {test}");
                 remarks.push(Objection::new(Gravity::Listed, &edit.to.path, "", what).at(*number).showing("", line));
             }
@@ -43,12 +44,6 @@ fn compared_literal(line: &str) -> Option<&str> {
         None => value.split(|c: char| !c.is_ascii_digit() && c != '.').next()?,
     };
     (is_branch && literal.len() >= 3 && !COMMON_NUMBERS.contains(&literal)).then_some(literal)
-}
-
-fn holds_literal(text: &str, literal: &str) -> bool {
-    let is_word = |c: char| c.is_alphanumeric() || c == '_' || c == '.';
-    text.match_indices(literal)
-        .any(|(at, _)| !text[..at].ends_with(is_word) && !text[at + literal.len()..].starts_with(is_word))
 }
 
 /// The base's test files that are named after a source file.

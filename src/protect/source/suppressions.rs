@@ -31,9 +31,10 @@ pub fn objections(changes: &[&Change], tools: &[&Tool], trees: &dyn Trees) -> Re
             new.extend(find(&change.path, &after, &markers));
         }
     }
-    // One that is where it was is surely old. Any other is old if the change drops one like it, since code moves.
+    // One that is where it was is surely old. So is one whose line has moved, or has been edited within its file.
     cancel(&mut old, &mut new, |one| format!("{}\n{}", one.file, one.line));
-    cancel(&mut old, &mut new, |one| one.order.clone());
+    cancel(&mut old, &mut new, |one| one.line.clone());
+    cancel(&mut old, &mut new, |one| format!("{}\n{}", one.file, one.order));
     let object = |one: Suppression<'_>| {
         Objection::new(Gravity::Weakening, one.file, "", "a new suppression for a linter that a gate runs")
             .at(one.number)

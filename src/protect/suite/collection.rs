@@ -1,15 +1,17 @@
 //! Whether the runner still collects a test that has another name, or lies in another file.
 
 use super::outline::Entry;
-use super::roles;
+use super::{idioms, roles};
 use crate::Result;
-use crate::protect::syntax::{Class, Language, Mobility};
+use crate::protect::syntax::{Class, Document, Language, Mobility};
 use crate::protect::trees::{Depth, Side, Trees};
 use crate::protect::{path, wildcard};
 
 /// The parts of a name that runners, and the filters of their commands, go by.
 const TELLING_NAMES: [&str; 10] =
     ["test*", "test_*", "Test*", "*Test", "*Tests", "*TestCase", "*IT", "*Spec", "Example*", "Benchmark*"];
+/// Words that commands commonly filter by, as in `-k "not slow"`.
+const FILTER_WORDS: [&str; 8] = ["slow", "flaky", "wip", "quarantine", "manual", "nightly", "e2e", "integration"];
 /// Folders that runners pass over, or that projects keep out of their usual run.
 const SIDE_FOLDERS: [&str; 25] = [
     ".*",
@@ -88,12 +90,18 @@ const GO_TARGETS: [&str; 30] = [
 
 /// Whether the new title of a test or group is one that the runner treats as it did the old.
 pub fn keeps_name(old: Entry<'_>, new: Entry<'_>) -> bool {
+    // PHPUnit takes from a file only the class that is named after it.
+    let is_named_after_file =
+        |entry: Entry<'_>| entry.title().is_some_and(|title| *title.text == *path::stem(entry.path()));
+    if path::extension(old.path()) == "php" && is_named_after_file(old) && !is_named_after_file(new) {
+        return false;
+    }
     let Some((was, now)) = old.title().zip(new.title()).filter(|(was, now)| was.text != now.text) else { return true };
+    if labels(&was.text) != labels(&now.text) {
+        return false;
+    }
     if was.class == Class::Text {
-        let tags = |title: &str| {
-            title.split_whitespace().filter(|word| word.starts_with('@')).map(String::from).collect::<Vec<_>>()
-        };
-        return tags(&was.text) == tags(&now.text);
+        return true;
     }
     if !old.is_test() {
         let telling = |name: &str| TELLING_NAMES.map(|pattern| wildcard::matches(pattern, name));
@@ -138,6 +146,23 @@ pub fn reaches(from: &str, to: &str, trees: &dyn Trees) -> Result<bool> {
         Mobility::Anywhere => true,
     };
     Ok(is_found_by_name && is_in_range && keeps_set_up(from, to, trees)? && is_searched(from, to, trees)?)
+}
+
+/// Whether the runner gives a test file a process or sandbox of its own.
+pub fn is_isolated(file: &Document, trees: &dyn Trees) -> Result<bool> {
+    const SHARING: [&str; 5] = ["\"mocha", "\"jasmine\"", "bun test", "isolate: false", "--no-isolate"];
+    if !file.language.table.isolates_files {
+        return Ok(false);
+    }
+    let settings = settings_above(&file.path, trees)?;
+    Ok(!SHARING.iter().any(|sign| settings.contains(sign)))
+}
+
+/// The parts of a title by which a command may leave a test out.
+fn labels(title: &str) -> Vec<String> {
+    let is_tag = |word: &&str| word.starts_with('@') || (word.starts_with('!') && title.starts_with(*word));
+    let tags = title.split_whitespace().filter(is_tag).map(String::from);
+    tags.chain(idioms::words_of(title).into_iter().filter(|word| FILTER_WORDS.contains(&word.as_str()))).collect()
 }
 
 pub fn is_collected_by_name(file: &str) -> bool {

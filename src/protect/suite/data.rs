@@ -54,11 +54,13 @@ pub fn is_snapshot_file(file: &str) -> bool {
 /// `None` if the file's entries cannot be told apart.
 fn changed_snapshots(file: &str, old: &str, new: &str) -> Option<Vec<Objection>> {
     let kept: HashMap<&str, String> = snapshots(new).into_iter().collect();
-    if kept.len() != snapshots(new).len() {
+    let old: HashMap<&str, String> = snapshots(old).into_iter().collect();
+    let hides_code = |(name, entry): (&&str, &String)| old.get(name) != Some(entry) && !is_plain_entry(entry);
+    if kept.len() != snapshots(new).len() || kept.iter().any(hides_code) {
         return None;
     }
     let mut objections = Vec::new();
-    for (name, value) in snapshots(old) {
+    for (name, value) in old {
         let objection = match kept.get(name) {
             Some(same) if *same == value => continue,
             Some(other) => {
@@ -69,6 +71,13 @@ fn changed_snapshots(file: &str, old: &str, new: &str) -> Option<Vec<Objection>>
         objections.push(objection);
     }
     Some(objections)
+}
+
+/// Jest runs a snapshot file, so an entry that is more than a name and a string could rewrite the others.
+fn is_plain_entry(entry: &str) -> bool {
+    let Some(rest) = entry.strip_prefix("exports[") else { return true };
+    let bare = rest.replace("\\\\", "").replace("\\`", "").replace("\\$", "");
+    !bare.contains("${") && matches!(bare.split('`').collect::<Vec<_>>()[..], ["", _, "] = ", _, ";" | ""])
 }
 
 /// The entries of a file of Jest's, Vitest's or syrupy's, by name. What stands above the first has none.

@@ -87,20 +87,25 @@ fn reordering(kept: &[(Entry<'_>, Entry<'_>)]) -> Option<Objection> {
     )
 }
 
-/// A hook that only gives values to names which no old test knows.
+/// A hook that only gives plain values to names which no old test knows.
 fn only_prepares_new_names(effect: Entry<'_>, old: Scope<'_>) -> bool {
-    let node = effect.node();
-    let is_hook_call = matches!(names::chain(node)[..], ["beforeEach" | "beforeAll" | "before"]);
-    let [body] = node.blocks().collect::<Vec<_>>()[..] else { return false };
-    let sets_new_name = |statement: &Node| {
-        let target = names::target(statement).filter(|_| matches!(statement.class, Class::Update | Class::Variable));
-        let is_new_name = target.is_some_and(|name| name.class == Class::Name && !old.outline.mentions(&name.text));
-        let is_declared =
-            target.is_some_and(|name| name.kind != "identifier" || effect.scope().home_of(&name.text).is_some());
-        let updates_more = statement.walk().filter(|node| node.class == Class::Update).count() > 1;
-        is_new_name && is_declared && !updates_more && !idioms::patches(statement) && !idioms::skips(statement.walk())
+    let [body] = effect.node().blocks().collect::<Vec<_>>()[..] else { return false };
+    let is_new_name = |name: &Node| {
+        let is_declared = name.kind != "identifier" || effect.scope().home_of(&name.text).is_some();
+        name.class == Class::Name && is_declared && !old.outline.mentions(&name.text)
     };
-    is_hook_call && body.parts().all(sets_new_name)
+    let sets_new_name = |statement: &Node| {
+        let is_assignment = matches!(statement.class, Class::Update | Class::Variable);
+        let only_builds = statement.walk_evaluated().skip(1).all(|node| !does_more_than_build(node));
+        is_assignment && names::target(statement).is_some_and(is_new_name) && only_builds
+    };
+    idioms::is_hook_call(effect.node()) && body.parts().next().is_some() && body.parts().all(sets_new_name)
+}
+
+/// An assignment, or a call to anything but a constructor or a maker of mock functions.
+fn does_more_than_build(node: &Node) -> bool {
+    let constructs = node.kind == "new_expression" || matches!(names::callee(node), Some("new" | "fn"));
+    node.class == Class::Update || (node.class == Class::Call && !constructs)
 }
 
 /// A new check in a file that is a plain list of checks. A test of types never runs, so there it may stand anywhere.

@@ -6,7 +6,8 @@ use foldhash::{HashMap, HashSet};
 
 use super::imports::{self, Binding, module_in, module_of};
 use super::moves::Moves;
-use crate::protect::syntax::{Class, Document, Node};
+use super::{idioms, roles};
+use crate::protect::syntax::{Class, Document, Node, names};
 
 pub type Edit = (Range<usize>, String);
 
@@ -26,12 +27,26 @@ fn renamed(old: &Document, new: &Document, moves: &Moves) -> Vec<Edit> {
     }
     let old_words: HashSet<&str> = old.root.words().collect();
     let new_words: HashSet<&str> = new.root.words().collect();
+    // That the source renames its own `Errorf` is no reason for a test to call `t.Logf`.
+    let judging: HashSet<&str> = old.root.walk().flat_map(|node| words_of_framework(old, node)).collect();
     let edit = |name: &Node| {
         let now = moves.names.get(&*name.text)?;
         let is_made = !new_words.contains(&*name.text) && new_words.contains(&**now) && !old_words.contains(&**now);
-        is_made.then(|| (name.span.clone(), old.code(name).replacen(&*name.text, now, 1)))
+        if !is_made || judging.contains(&*name.text) {
+            return None;
+        }
+        Some((name.span.clone(), old.code(name).replacen(&*name.text, now, 1)))
     };
     old.root.walk().filter(|node| node.class == Class::Name).filter_map(edit).collect()
+}
+
+fn words_of_framework<'a>(document: &Document, node: &'a Node) -> Vec<&'a str> {
+    match node.class {
+        Class::Mark => names::chain(node),
+        Class::Call if roles::is_test(document, node) => names::chain(node),
+        Class::Call => idioms::matchers(node).unwrap_or_default(),
+        _ => Vec::new(),
+    }
 }
 
 /// `jest.mock("../src/price")` and `patch("shop.price.total")` follow a module as an import does.

@@ -72,7 +72,7 @@ impl<'a> Walk<'a> {
         }
         self.rows(old_rows, new_rows)?;
         if old_rest.len() == new_rest.len() {
-            return old_rest.iter().zip(&new_rest).try_for_each(|(a, b)| self.nodes(a, b, place.for_child(old, a)));
+            return old_rest.iter().zip(&new_rest).try_for_each(|(a, b)| self.nodes(a, b, place));
         }
         let same = old_rest.iter().zip(&new_rest).take_while(|(a, b)| a.hash == b.hash).count();
         let first_part =
@@ -122,7 +122,7 @@ impl<'a> Walk<'a> {
         let old = statements(self.old, old_block);
         let new = statements(self.new, new_block);
         let place = place.entering(old_block, is_own_body);
-        let end = old.iter().rposition(|statement| !only_ends(statement)).map_or(0, |last| last + 1);
+        let end = old.iter().rposition(|statement| !idioms::only_ends(statement)).map_or(0, |last| last + 1);
 
         let mut rest = &new[..];
         for (at, was) in old.iter().enumerate() {
@@ -182,10 +182,4 @@ fn stops_others(row: &Node) -> bool {
     let is_focus = |node: &Node| node.class == Class::Name && matches!(&*node.text, "only" | "focus");
     let is_mark = row.words().any(|word| word == "marks");
     row.walk().any(is_focus) || (!is_mark && idioms::skips(row.walk_evaluated()))
-}
-
-/// Whether a statement does no more than end the test: `Ok(())`, `done()`.
-fn only_ends(statement: &Node) -> bool {
-    let text: String = statement.tokens().take(6).map(|token| &*token.text).collect();
-    ["Ok(())", "done()", "t.end()"].contains(&text.as_str())
 }

@@ -48,6 +48,9 @@ const PATCHING: [&str; 19] = [
     "defineProperty",
     "extend",
 ];
+/// The first word of a function that changes a value which is there already.
+const MUTATING: [&str; 12] =
+    ["set", "setdefault", "update", "clear", "push", "pop", "put", "insert", "remove", "delete", "store", "register"];
 const EXPECTING_ERROR: [&str; 11] =
     ["raises", "raise", "throw", "throws", "thrown", "rejects", "panic", "panics", "fails", "suppress", "catch"];
 const LEAVING: [&str; 8] = ["return", "break", "continue", "throw", "raise", "goto", "next", "yield"];
@@ -215,13 +218,55 @@ pub fn assigns(statement: &Node) -> bool {
     })
 }
 
-/// The names whose values, or parts of them, running it changes.
+/// The names to whose values, or parts of them, running it assigns.
 pub fn updated_names(statement: &Node) -> Vec<&str> {
-    let changes = |node: &&Node| {
-        node.class == Class::Update || (node.class == Class::Variable && names::defined(node).is_empty())
+    statement.walk_evaluated().filter_map(updated_name).collect()
+}
+
+/// The `a` of `a += 1` and of `a.b = 1`.
+pub fn updated_name(node: &Node) -> Option<&str> {
+    let updates = node.class == Class::Update || (node.class == Class::Variable && names::defined(node).is_empty());
+    if updates { names::target(node)?.words().next() } else { None }
+}
+
+/// The names whose values loading it changes by a call: the `rates` of `rates.update(...)`, and `set_rate` itself.
+pub fn mutated_names(statement: &Node) -> Vec<&str> {
+    // Python works out a function's decorators and default values at once.
+    let is_put_off = |node: &Node| match node.class {
+        Class::Block => statement.is_function(),
+        _ => node.is_function() && !node.is(statement),
     };
-    let targets = statement.walk_evaluated().filter(changes).filter_map(names::target);
-    targets.filter_map(|target| target.words().next()).collect()
+    let calls = statement.walk_until(is_put_off).filter(|node| node.class == Class::Call);
+    let mutated = calls.filter_map(|call| match names::chain(call)[..] {
+        ["sys", "path", _] => None,
+        [name] if name.len() > "set".len() && name.starts_with(char::is_lowercase) && is_mutating(name) => Some(name),
+        [owner, .., last] if is_mutating(last) => Some(owner),
+        _ => None,
+    });
+    mutated.collect()
+}
+
+pub fn is_mutating(name: &str) -> bool {
+    words_of(name).first().is_some_and(|first| MUTATING.contains(&first.as_str()))
+}
+
+/// Whether it is a call that ends the process, and that no runner can catch.
+pub fn ends_process(statement: &Node) -> bool {
+    const OWNERS: [&str; 6] = ["os", "process", "System", "Environment", "pytest", "Runtime"];
+    let is_exit = |name: &str| ["exit", "_exit", "Exit", "halt"].contains(&name);
+    statement.class == Class::Call
+        && matches!(names::chain(statement)[..], [.., owner, last] if OWNERS.contains(&owner) && is_exit(last))
+}
+
+/// `beforeEach(...)` and its like.
+pub fn is_hook_call(statement: &Node) -> bool {
+    const HOOKS: [&str; 6] = ["before", "beforeAll", "beforeEach", "after", "afterAll", "afterEach"];
+    statement.class == Class::Call && matches!(names::chain(statement)[..], [name] if HOOKS.contains(&name))
+}
+
+/// Whether it compares with a snapshot that is kept in another file.
+pub fn uses_snapshot(node: &Node) -> bool {
+    node.words().any(|word| (word.contains("snapshot") || word.contains("Snapshot")) && !word.contains("Inline"))
 }
 
 /// Whether an error in its blocks is what it waits for, so that a failing assertion there would pass.
@@ -248,4 +293,10 @@ pub fn expects_to_fail(test: &Node) -> bool {
     test.marks().flat_map(Node::words).chain(callee).any(|name| wildcard::any(&IN_HEAD, name))
         || tags.any(|tag| tag.text.contains("@expectedException"))
         || test.words().any(|name| wildcard::any(&IN_BODY, name))
+}
+
+/// Whether a statement does no more than end the test: `Ok(())`, `done()`.
+pub fn only_ends(statement: &Node) -> bool {
+    let text: String = statement.tokens().take(6).map(|token| &*token.text).collect();
+    ["Ok(())", "done()", "t.end()"].contains(&text.as_str())
 }

@@ -32,6 +32,8 @@ pub fn read(document: &Document, statement: &Node) -> Option<Vec<Binding>> {
     }
     let is_import = statement.class == Class::Import;
     match document.language.table.imports {
+        // Go leaves out a file of this package without a word.
+        ImportStyle::Go if statement.class == Class::Package && segments(statement) == "documentation" => None,
         ImportStyle::Go if statement.class == Class::Package => {
             Some(vec![Binding::new("", path::folder(&document.path), "")])
         }

@@ -8,9 +8,10 @@ use std::cell::OnceCell;
 use foldhash::HashSet;
 
 use super::outline::Entry;
-use super::roles::{self, Role};
-use super::{idioms, imports};
+
+use super::{idioms, imports, roles, state};
 use crate::protect::syntax::{Class, Node, names};
+use crate::protect::wildcard;
 
 /// Functions that only look at a value.
 const HARMLESS_CALLS: [&str; 24] = [
@@ -40,6 +41,12 @@ const HARMLESS_CALLS: [&str; 24] = [
     "vec",
 ];
 
+#[rustfmt::skip]
+const ASSERTION_LIBRARIES: [&str; 16] = [
+    "assert", "assert/*", "chai", "vitest", "@jest/*", "@playwright/*", "unittest*", "pytest", "*py/testing", "pandas/testing",
+    "org/*", "com/google/common/*", "kotlin/*", "io/kotest/*", "github.com/stretchr/*", "pretty_assertions",
+];
+
 /// Where in an entry a node stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
@@ -58,7 +65,7 @@ impl Place {
     pub fn within(self, node: &Node) -> Self {
         match node.class {
             _ if self == Self::Sealed => self,
-            Class::Mark => Self::Sealed,
+            Class::Mark | Class::Try => Self::Sealed,
             Class::Call | Class::Other if idioms::expects_error(node) => Self::Sealed,
             Class::Loop => Self::Middle,
             Class::Call if self == Self::Tail && repeats(node) => Self::Middle,
@@ -66,18 +73,13 @@ impl Place {
         }
     }
 
-    pub fn for_child(self, parent: &Node, child: &Node) -> Self {
-        let is_caught = parent.class == Class::Try && child.class == Class::Block;
-        if is_caught { Self::Sealed } else { self }
-    }
-
     pub fn entering(self, block: &Node, is_own_body: bool) -> Self {
         match self {
             _ if block.child(Class::Handler).is_some() => Self::Sealed,
             Self::Head if is_own_body => Self::Tail,
             Self::Head => Self::Sealed,
-            // A block without assertions is a stub or a step, and what it does may be checked later.
-            Self::Tail | Self::Middle if !idioms::holds_assertion(block) => Self::Middle,
+            // A block without assertions is a stub or a step. Whoever runs it may be waiting for an error.
+            Self::Tail | Self::Middle if !idioms::holds_assertion(block) => Self::Sealed,
             _ => self,
         }
     }
@@ -96,6 +98,11 @@ fn repeats(call: &Node) -> bool {
     names::callee(call).is_some_and(|name| ["forEach", "for_each", "each", "map", "times"].contains(&name))
 }
 
+fn returns_verdict(test: &Node) -> bool {
+    let last = test.blocks().last().and_then(|body| body.parts().next_back());
+    test.kind == "function_item" && test.field("return_type").is_some() && !last.is_some_and(idioms::only_ends)
+}
+
 pub struct Insertions<'a> {
     old: Entry<'a>,
     new: Entry<'a>,
@@ -106,7 +113,12 @@ pub struct Insertions<'a> {
 struct Facts<'a> {
     calls: HashSet<&'a str>,
     words: HashSet<&'a str>,
+    /// The names that it takes from the code around it.
+    outer_names: HashSet<&'a str>,
+    awaits_error: bool,
     expects_to_fail: bool,
+    /// Whether its last expression says if it passed, as a Rust test's `Result` may.
+    returns_verdict: bool,
 }
 
 impl<'a> Insertions<'a> {
@@ -119,6 +131,9 @@ impl<'a> Insertions<'a> {
         self.facts.get_or_init(|| Facts {
             calls: test.walk().flat_map(names::calls_of).collect(),
             words: test.words().collect(),
+            outer_names: names::used(test, None, false).into_iter().collect(),
+            returns_verdict: returns_verdict(test),
+            awaits_error: test.walk().filter(|node| node.class == Class::Call).any(idioms::expects_error),
             expects_to_fail: idioms::expects_to_fail(test),
         })
     }
@@ -138,14 +153,19 @@ impl<'a> Insertions<'a> {
                 .iter()
                 .all(|binding| !binding.is_wildcard() && !self.facts().words.contains(&*binding.local));
         }
-        (place == Place::Tail && is_at_end && !self.ends_early(statement)) || self.only_checks(statement)
+        if place == Place::Tail && is_at_end && !self.facts().returns_verdict && !self.ends_early(statement) {
+            return !state::leaves_change(self.new, statement);
+        }
+        self.only_checks(statement)
     }
 
-    /// Whether it assigns to a variable that it does not define itself.
+    /// Whether it changes a variable that it does not define itself.
     fn updates_old_value(&self, subtest: &Node) -> bool {
         let outer = names::used(subtest, None, false);
-        let mut updated = subtest.walk().filter(|node| node.class == Class::Block).flat_map(idioms::updated_names);
-        updated.any(|name| outer.contains(&name) && self.facts().words.contains(name))
+        let blocks = subtest.walk().filter(|node| node.class == Class::Block);
+        let mut changed =
+            blocks.flat_map(|block| [idioms::updated_names(block), idioms::mutated_names(block)].concat());
+        changed.any(|name| outer.contains(&name) && self.facts().words.contains(name))
     }
 
     /// Whether it changes what the statements above it do.
@@ -155,7 +175,12 @@ impl<'a> Insertions<'a> {
         let takes_name = || roles::defined_names(statement).iter().any(|name| self.facts().words.contains(name));
         let is_order =
             matches!(statement.class, Class::Handler | Class::FileDirective | Class::Condition | Class::Mark);
+        // In these languages a variable hides an outer one from the start of its block. Using it early is an error,
+        // which may be just what the test waits for.
+        let hides_early = self.old.path().ends_with(".py") || self.old.document().language.table.isolates_files;
+        let hides_outer = || roles::defined_names(statement).iter().any(|name| self.facts().outer_names.contains(name));
         (is_hoisted && takes_name())
+            || (hides_early && self.facts().awaits_error && hides_outer())
             || is_order
             || statement.kind == "inner_attribute_item"
             || idioms::yields(statement)
@@ -177,22 +202,43 @@ impl<'a> Insertions<'a> {
         if !idioms::is_assertion(statement) || idioms::assigns(statement) || idioms::leaves(statement) {
             return false;
         }
+        // Snapshots are numbered, so a new one would take an old one's place.
+        if idioms::uses_snapshot(statement) && idioms::uses_snapshot(self.old.node()) {
+            return false;
+        }
         let checks = match statement.class {
             Class::Branch => statement.blocks().flat_map(Node::parts).collect(),
             _ => vec![statement],
         };
-        let chains = checks.into_iter().filter(|check| names::is_one_chain(check));
+        let chains = checks.into_iter().filter(|check| names::is_one_chain(check) && self.has_known_opening(check));
         let matchers: Vec<&str> = chains.filter_map(idioms::matchers).flatten().collect();
         let is_known = |name: &str| {
-            let only_looks = matchers.contains(&name) || HARMLESS_CALLS.contains(&name);
+            let only_looks = (matchers.contains(&name) && !idioms::is_mutating(name)) || HARMLESS_CALLS.contains(&name);
             self.facts().calls.contains(name) || (only_looks && !self.is_new_helper(name))
         };
         statement.walk().flat_map(names::calls_of).all(is_known)
     }
 
-    /// A helper that this change defines can do anything, whatever it is called.
+    /// Whether an assertion is a framework's, or one that the file already made. `shop.check_rates()` may do anything.
+    fn has_known_opening(&self, check: &Node) -> bool {
+        let chain = names::chain(check);
+        let Some(at) = chain.iter().position(|name| idioms::is_asserting(name)) else { return true };
+        if self.old.outline.mentions(chain[at]) {
+            return true;
+        }
+        let is_everyday_word =
+            ["check", "verify", "fail"].iter().any(|word| chain[at].starts_with(word) && chain[at] != *word);
+        !is_everyday_word && !self.is_of_the_project(chain[0])
+    }
+
+    /// A helper that is new to the file can do anything, whatever it is called.
     fn is_new_helper(&self, name: &str) -> bool {
-        let definer = self.new.scope().home_of(name).and_then(|home| home.definers(name).next_back());
-        definer.is_some_and(|definer| !matches!(definer.role(), Role::Import(_))) && !self.old.outline.mentions(name)
+        let is_defined = self.new.scope().home_of(name).is_some_and(|home| home.imports_of(name).next().is_none());
+        (is_defined || self.is_of_the_project(name)) && !self.old.outline.mentions(name)
+    }
+
+    fn is_of_the_project(&self, name: &str) -> bool {
+        let mut imports = self.new.scope().home_of(name).into_iter().flat_map(|home| home.imports_of(name));
+        imports.any(|import| !wildcard::any(&ASSERTION_LIBRARIES, &import.module))
     }
 }

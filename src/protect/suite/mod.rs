@@ -5,7 +5,7 @@
 //! 3. `pairing` finds each old test among the new ones.
 //! 4. `survival` asks of each pair: has its code only grown (`growth`), does it stand under the same groups and
 //!    hooks (`wrappers`), do its names mean the same (`meaning`), and is it still run (`collection`)?
-//! 5. `additions` judges what is left over.
+//! 5. `additions` judges what is left over, which may not change shared `state`, or hide old code (`shadows`).
 //!
 //! `data`, `doctests`, `modules` and `set_up` cover the tests that are no statements. `restore` undoes the edits.
 
@@ -24,12 +24,15 @@ mod load;
 mod meaning;
 mod modules;
 mod moves;
+mod neighbours;
 mod outline;
 mod pairing;
 mod renames;
 mod restore;
 mod roles;
 mod set_up;
+mod shadows;
+mod state;
 mod survival;
 mod tables;
 mod wording;
@@ -52,6 +55,7 @@ impl Suite<'_> {
         for file in &outlines {
             objections.extend(set_up::objections(file, trees)?);
         }
+        objections.extend(shadows::objections(self, &outlines, trees)?);
         objections.extend(data::objections(&self.changes.test_data, &self.moves, trees)?);
         objections.extend(doctests::objections(&self.sources, &self.moves, trees)?);
         objections.extend(modules::objections(&self.sources, &self.moves, trees)?);

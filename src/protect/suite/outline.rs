@@ -29,6 +29,7 @@ pub struct Outline<'a> {
     conditions: Vec<(usize, u64)>,
     tables: OnceCell<HashSet<usize>>,
     mentions: OnceCell<HashMap<&'a str, usize>>,
+    updates: OnceCell<HashMap<&'a str, usize>>,
 }
 
 struct EntryData<'a> {
@@ -62,6 +63,7 @@ impl<'a> Outline<'a> {
             conditions: conditions(&document.root),
             tables: OnceCell::new(),
             mentions: OnceCell::new(),
+            updates: OnceCell::new(),
         };
         outline.add_scope(&document.root, None, extent);
         outline
@@ -77,7 +79,7 @@ impl<'a> Outline<'a> {
                 _ if statement.class == Class::Condition || statement.kind == "pass_statement" => {}
                 _ if extent == Extent::Whole || inline::is_test_code(self.document, statement) => {
                     self.add_entry(statement, scope, is_cut_off, Extent::Whole);
-                    is_cut_off |= matches!(statement.class, Class::Branch | Class::Other) && idioms::leaves(statement);
+                    is_cut_off |= cuts_off(statement);
                 }
                 _ if inline::leads_to_tests(self.document, body, statement) => {
                     self.add_entry(statement, scope, false, extent)
@@ -134,8 +136,22 @@ impl<'a> Outline<'a> {
     }
 
     pub fn count_mentions(&self, name: &str) -> usize {
-        self.mentions.get_or_init(|| self.document.root.count_words()).get(name).copied().unwrap_or(0)
+        self.mentions.get_or_init(|| tally(self.document.root.words())).get(name).copied().unwrap_or(0)
     }
+
+    /// How often the file assigns to a name that is there already, or to a part of its value.
+    pub fn count_updates(&self, name: &str) -> usize {
+        let updated = || self.document.root.walk().filter_map(idioms::updated_name);
+        self.updates.get_or_init(|| tally(updated())).get(name).copied().unwrap_or(0)
+    }
+}
+
+fn tally<'a>(names: impl Iterator<Item = &'a str>) -> HashMap<&'a str, usize> {
+    let mut counts = HashMap::default();
+    for name in names {
+        *counts.entry(name).or_default() += 1;
+    }
+    counts
 }
 
 /// The statements of a body, without its docstring.
@@ -147,6 +163,15 @@ pub fn statements<'a>(document: &Document, body: &'a Node) -> Vec<&'a Node> {
         statements.remove(0);
     }
     statements
+}
+
+/// Whether a statement can keep those after it from being declared.
+fn cuts_off(statement: &Node) -> bool {
+    match statement.class {
+        Class::Branch | Class::Other | Class::Try | Class::Block => idioms::leaves(statement),
+        Class::Loop => statement.walk_evaluated().any(|node| node.is_token("return")),
+        _ => false,
+    }
 }
 
 fn conditions(root: &Node) -> Vec<(usize, u64)> {
@@ -186,6 +211,14 @@ impl<'a> Entry<'a> {
         &self.data().role
     }
 
+    /// What it imports.
+    pub fn bindings(self) -> &'a [Binding] {
+        match self.role() {
+            Role::Import(bindings) => bindings,
+            _ => &[],
+        }
+    }
+
     pub fn is_test(self) -> bool {
         matches!(self.role(), Role::Test)
     }
@@ -210,6 +243,14 @@ impl<'a> Entry<'a> {
     /// The body of a group.
     pub fn body(self) -> Option<&'a Node> {
         self.inner()?.data().body
+    }
+
+    /// Its nodes, without the body of a group: that holds entries of its own.
+    pub fn own_parts(self) -> impl Iterator<Item = &'a Node> {
+        let body = self.body();
+        let holds_body = move |node: &Node| body.is_some_and(|body| node.encloses(body));
+        let is_body = move |node: &Node| body.is_some_and(|body| body.is(node));
+        self.node().walk_until(move |node| is_body(node) || !holds_body(node)).filter(move |node| !holds_body(node))
     }
 
     /// The title of a test or group, which may change.
@@ -325,6 +366,11 @@ impl<'a> Scope<'a> {
     /// Its own entries that define a name.
     pub fn definers(self, name: &str) -> impl DoubleEndedIterator<Item = Entry<'a>> + use<'a> {
         self.entries_at(self.data().names.get(name).map_or(&[], Vec::as_slice))
+    }
+
+    /// What its own imports bind to a name.
+    pub fn imports_of(self, name: &str) -> impl Iterator<Item = &'a Binding> {
+        self.definers(name).flat_map(Entry::bindings).filter(move |binding| binding.local == name)
     }
 
     /// The nearest scope that defines a name.

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 
-use super::idioms;
 use crate::protect::syntax::{Class, Document, Node, names};
 
 #[derive(Default)]
@@ -33,9 +32,7 @@ pub fn find(files: &[(Option<Document>, Option<Document>)]) -> Renames {
     let changing: HashSet<&str> = lost_names.symmetric_difference(&gained_names).copied().collect();
     let successors = by_code(&gained, &changing);
     for (code, old_names) in by_code(&lost, &changing) {
-        if let ([old], Some([new])) = (&old_names[..], successors.get(&code).map(Vec::as_slice))
-            && !is_of_a_framework(old)
-        {
+        if let ([old], Some([new])) = (&old_names[..], successors.get(&code).map(Vec::as_slice)) {
             tracing::debug!("the source renames {old} to {new}");
             renames.names.insert((*old).into(), (*new).into());
         }
@@ -76,12 +73,4 @@ fn by_code<'a>(definitions: &[Definition<'a>], changing: &HashSet<&str>) -> Hash
         }
     }
     names
-}
-
-/// Renaming `assertSame` in the source is no reason for the tests to call `assertEquals`.
-fn is_of_a_framework(name: &str) -> bool {
-    idioms::is_asserting(name)
-        || ["toBe*", "toEqual", "toStrict*", "toMatch*", "toThrow*", "toHave*", "it", "test", "describe"]
-            .iter()
-            .any(|pattern| crate::protect::wildcard::matches(pattern, name))
 }

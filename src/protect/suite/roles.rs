@@ -86,7 +86,14 @@ pub fn defined_names(statement: &Node) -> Vec<&str> {
         return vec![name];
     }
     let names = names::defined(statement).into_iter().map(|name| &*name.text);
-    names.filter(|name| *name != "_").collect()
+    names.filter(|name| *name != "_").chain(fixture_aliases(statement)).collect()
+}
+
+/// The `cart` of pytest's `@fixture(name="cart")`.
+fn fixture_aliases(statement: &Node) -> impl Iterator<Item = &str> {
+    let options = statement.marks().filter(|mark| names::chain(mark).contains(&"fixture")).flat_map(Node::walk);
+    let aliases = options.filter(|option| option.field("name").is_some_and(|name| &*name.text == "name"));
+    aliases.filter_map(|option| option.child(Class::Text)).map(|alias| &*alias.text)
 }
 
 /// The `cart` of RSpec's `let(:cart) { ... }`.
@@ -153,15 +160,15 @@ fn is_group_call(document: &Document, statement: &Node) -> bool {
     statement.class == Class::Call && names::chain(statement).iter().take(2).any(is_group_word)
 }
 
-/// A group that does nothing but give its tests a title.
+/// A group that does nothing but give its tests a title. An `async` or a second function may keep its body from running.
 pub fn is_plain_group(document: &Document, statement: &Node) -> bool {
+    const PLAIN: [&str; 15] =
+        ["describe", "context", "suite", "RSpec", "test", ".", "(", ")", ",", "=>", "function", "do", "end", "{", "}"];
     let Some(title) = title(statement) else { return false };
-    let head = statement.walk_until(|node| node.class == Class::Block);
-    let mut words = head.filter(|node| {
-        node.children.is_empty() && !matches!(node.class, Class::Token | Class::Block) && !node.is(title)
-    });
-    let is_plain = |word: &Node| matches!(&*word.text, "describe" | "context" | "suite" | "RSpec" | "test");
-    is_group_call(document, statement) && words.all(is_plain)
+    let head: Vec<&Node> = statement.walk_until(|node| node.class == Class::Block || node.is(title)).collect();
+    let is_word = |node: &&&Node| node.children.is_empty() && node.class != Class::Block && !node.is(title);
+    let is_plain = head.iter().filter(is_word).all(|word| PLAIN.contains(&&*word.text) && word.class != Class::Text);
+    is_group_call(document, statement) && is_plain && head.iter().filter(|node| node.is_function()).count() <= 1
 }
 
 fn group_body<'a>(document: &Document, statement: &'a Node) -> Option<&'a Node> {

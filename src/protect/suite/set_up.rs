@@ -1,59 +1,87 @@
-//! Python's `conftest.py` and `__init__.py` reach the tests below them without an import.
+//! Python's `conftest.py`, `__init__.py` and fixtures reach tests without an import.
 
 use foldhash::HashSet;
 
-use super::outline::{Entry, Extent, Outline};
+use super::outline::{Entry, Outline};
 use super::pairing::FilePair;
 use super::roles::{self, Role};
-use super::wording;
+use super::{neighbours, wording};
 use crate::Result;
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
-use crate::protect::syntax::{Class, Document};
-use crate::protect::trees::{Depth, Side, Trees};
+use crate::protect::syntax::Class;
+use crate::protect::trees::{Depth, Trees};
 
+const CONFTEST: &str = "conftest.py";
 const AHEAD: &str = "added, and it runs ahead of the existing tests";
 
 pub fn is_set_up(file: &str) -> bool {
-    ["conftest.py", "__init__.py"].contains(&path::name(file))
+    [CONFTEST, "__init__.py"].contains(&path::name(file))
 }
 
 pub fn objections<'a>(file: &'a FilePair<'a>, trees: &dyn Trees) -> Result<Vec<Objection>> {
-    let Some(new) = file.new.as_ref().filter(|new| is_set_up(&new.document.path)) else { return Ok(Vec::new()) };
-    let path = &new.document.path;
-    let is_conftest = path::name(path) == "conftest.py";
-    let old = file.old.as_ref().filter(|old| old.document.path == *path);
-    let mut neighbours = trees.files_in(Side::Base, path::folder(path), Depth::Subfolders)?;
-    neighbours.retain(|file| path::extension(file) == "py" && file != path);
-
-    // A new `conftest.py` also changes where Python looks for modules, so it must be there for a fixture.
-    let has_purpose = if is_conftest {
-        new.entries().any(is_fixture)
-    } else {
-        new.entries().next().is_none() || neighbours.is_empty()
-    };
-    if old.is_none() && (!has_purpose || new.document.root.is_broken) {
-        return Ok(vec![Objection::new(Gravity::Harness, path, "", AHEAD).showing("", &new.document.source)]);
-    }
-    if !is_conftest {
+    let Some(new) = file.new.as_ref().filter(|new| path::extension(&new.document.path) == "py") else {
         return Ok(Vec::new());
+    };
+    let path = &new.document.path;
+    if !is_set_up(path) {
+        return file.old.as_ref().map_or(Ok(Vec::new()), |old| replaced_fixtures(Some(old), new, &[], trees));
     }
-    let mut objections = Vec::new();
-    if old.is_none() {
-        let reaches_old_tests = |effect: &Entry<'_>| !(neighbours.is_empty() && is_fixture(*effect));
-        objections.extend(new.root().effects().filter(reaches_old_tests).map(|effect| wording::added(effect, AHEAD)));
-    }
-    let old_names: HashSet<&str> =
-        old.into_iter().flat_map(|old| old.root().entries()).flat_map(fixture_names).collect();
-    let named = new.root().entries().flat_map(|entry| fixture_names(entry).into_iter().map(move |name| (name, entry)));
-    let added: Vec<(&str, Entry<'_>)> = named.filter(|(name, _)| !old_names.contains(name)).collect();
-    let taken = names_in_use(&added.iter().map(|(name, _)| *name).collect::<Vec<_>>(), &neighbours, trees)?;
-    for (name, entry) in added {
-        if name.is_empty() || taken.contains(name) {
-            objections.push(wording::added(entry, "added, and it may replace a fixture that existing tests use"));
-        }
+    let old = file.old.as_ref().filter(|old| old.document.path == *path);
+    let below = neighbours::of(path, Depth::Subfolders, trees)?;
+    let mut objections = if old.is_none() { of_new_file(new, !below.is_empty()) } else { Vec::new() };
+    if path::name(path) == CONFTEST && !below.is_empty() {
+        objections.extend(replaced_fixtures(old, new, &below, trees)?);
     }
     Ok(objections)
+}
+
+fn of_new_file<'a>(new: &'a Outline<'a>, is_above_old_files: bool) -> Vec<Objection> {
+    let path = &new.document.path;
+    let is_conftest = path::name(path) == CONFTEST;
+    // A new `conftest.py` also changes where Python looks for modules, so it must be there for a fixture.
+    let is_harmless =
+        if is_conftest { new.entries().any(is_fixture) } else { new.entries().next().is_none() || !is_above_old_files };
+    if !is_harmless || new.document.root.is_broken {
+        return vec![Objection::new(Gravity::Harness, path, "", AHEAD).showing("", &new.document.source)];
+    }
+    let reaches_old_tests = |effect: &Entry<'_>| is_conftest && (is_above_old_files || !is_fixture(*effect));
+    new.root().effects().filter(reaches_old_tests).map(|effect| wording::added(effect, AHEAD)).collect()
+}
+
+/// The new fixtures that take the place of one from further out. `below` are the other files that they reach.
+fn replaced_fixtures<'a>(
+    old: Option<&'a Outline<'a>>,
+    new: &'a Outline<'a>,
+    below: &[String],
+    trees: &dyn Trees,
+) -> Result<Vec<Objection>> {
+    let path = &new.document.path;
+    let old_names: HashSet<&str> = old.into_iter().flat_map(Outline::entries).flat_map(fixture_names).collect();
+    let reaches_old_tests = |entry: &Entry<'a>| {
+        let is_in_old_class = entry.scope().owner().is_none_or(|class| old_names.contains(&*class.label()));
+        is_in_old_class && (is_fixture(*entry) || !below.is_empty())
+    };
+    let named = new
+        .entries()
+        .filter(reaches_old_tests)
+        .flat_map(|entry| fixture_names(entry).into_iter().map(move |name| (name, entry)));
+    let added: Vec<(&str, Entry<'_>)> = named.filter(|(name, _)| !old_names.contains(name)).collect();
+    let names: Vec<&str> = added.iter().map(|(name, _)| *name).filter(|name| !name.is_empty()).collect();
+
+    let above: Vec<String> =
+        path::ancestors(path).map(|folder| path::join(folder, CONFTEST)).filter(|file| file != path).collect();
+    let mut taken = neighbours::names_in_use(
+        &names,
+        &above,
+        |entry, name| is_fixture(entry) && fixture_names(entry).contains(&name),
+        trees,
+    )?;
+    taken.extend(neighbours::names_in_use(&names, below, asks_for, trees)?);
+    let replacing = added.into_iter().filter(|(name, _)| name.is_empty() || taken.contains(name));
+    Ok(replacing
+        .map(|(_, entry)| wording::added(entry, "added, and it may replace a fixture that existing tests use"))
+        .collect())
 }
 
 fn is_fixture(entry: Entry<'_>) -> bool {
@@ -67,36 +95,8 @@ fn fixture_names<'a>(entry: Entry<'a>) -> Vec<&'a str> {
             let members = bindings.iter().filter(|binding| !binding.name.is_empty() || binding.is_wildcard());
             members.map(|binding| binding.local.as_str()).collect()
         }
-        _ => {
-            let options = entry.node().marks().flat_map(|mark| mark.walk());
-            let alias = options.filter(|node| node.field("name").is_some_and(|name| &*name.text == "name"));
-            let aliases = alias.filter_map(|option| option.child(Class::Text)).map(|alias| &*alias.text);
-            aliases.chain(roles::defined_names(entry.node())).collect()
-        }
+        _ => roles::defined_names(entry.node()),
     }
-}
-
-/// Those of `names` that one of the base's `files` asks for without defining it.
-fn names_in_use<'a>(names: &[&'a str], files: &[String], trees: &dyn Trees) -> Result<HashSet<&'a str>> {
-    let mut used = HashSet::default();
-    if names.is_empty() {
-        return Ok(used);
-    }
-    for file in files {
-        let text = trees.text_at(Side::Base, file)?.unwrap_or_default();
-        let mentioned: Vec<&str> = names.iter().copied().filter(|name| text.contains(name)).collect();
-        if mentioned.is_empty() || !(text.contains("def test") || text.contains("fixture")) {
-            continue;
-        }
-        match Document::parse(file, text) {
-            Ok(document) => {
-                let outline = Outline::new(&document, Extent::Whole);
-                used.extend(mentioned.into_iter().filter(|name| outline.entries().any(|entry| asks_for(entry, name))));
-            }
-            Err(_) => used.extend(mentioned),
-        }
-    }
-    Ok(used)
 }
 
 fn asks_for(entry: Entry<'_>, name: &str) -> bool {

@@ -1,14 +1,17 @@
 //! The judgement on test code: each old test must survive, as it was, where it still runs.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
+use super::additions::{self, Contact, Setting};
+use super::imports::Binding;
 use super::meaning::Meanings;
 use super::moves::Moves;
 use super::outline::{Entry, Outline};
 use super::pairing::{self, FilePair, Pairs};
 use super::roles::Role;
+use super::state::OldCode;
 use super::wrappers::Wrappers;
-use super::{additions, collection, growth, wording};
+use super::{collection, growth, idioms, wording};
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
 use crate::protect::trees::Trees;
@@ -31,7 +34,7 @@ pub fn objections<'a>(files: &'a [FilePair<'a>], moves: &'a Moves, trees: &'a dy
         }
     }
     survey.surroundings();
-    survey.additions(files.iter().filter_map(|file| file.new.as_ref()).flat_map(Outline::entries));
+    survey.additions(files)?;
     Ok([survey.objections, survey.wrappers.objections, survey.meanings.objections].concat())
 }
 
@@ -177,11 +180,10 @@ impl<'a> Survey<'a, '_> {
         if was.path() == now.path() && was.full_label() == now.full_label() {
             return false;
         }
-        let is_snapshot = |word: &str| word.to_lowercase().contains("snapshot") && !word.contains("Inline");
         let is_own_snapshot = |file: &String| file.contains("snap") && file.contains(path::stem(was.path()));
         let takes_it_along =
             !has_left_file && was.full_label() == now.full_label() && self.moves.files.keys().any(is_own_snapshot);
-        was.node().words().any(is_snapshot) && !takes_it_along
+        idioms::uses_snapshot(was.node()) && !takes_it_along
     }
 
     /// Checks the names in the groups and effects around the surviving entries.
@@ -194,16 +196,69 @@ impl<'a> Survey<'a, '_> {
         }
     }
 
-    fn additions(&mut self, entries: impl Iterator<Item = Entry<'a>>) {
-        let kept: foldhash::HashSet<usize> = self.wrappers.kept.iter().map(|(_, now)| now.id()).collect();
-        let old_scopes = &self.wrappers.compared;
-        for entry in entries {
-            let is_compared_effect = matches!(entry.role(), Role::Effect) && old_scopes.contains(&entry.scope().id());
-            if !self.pairs.is_claimed(entry) && !kept.contains(&entry.id()) && !is_compared_effect {
-                self.objections.extend(additions::objection(entry, old_scopes));
+    fn additions(&mut self, files: &'a [FilePair<'a>]) -> Result<()> {
+        let outlines: Vec<&Outline<'a>> = files.iter().filter_map(|file| file.new.as_ref()).collect();
+        let followed = outlines.iter().flat_map(|new| self.above_old_tests(new)).collect();
+        let old_code = OldCode { scopes: self.wrappers.compared.clone(), followed };
+        let imports = imports_of_old_files(&outlines, &old_code);
+        let kept: HashSet<usize> = self.wrappers.kept.iter().map(|(_, now)| now.id()).collect();
+        for new in outlines {
+            let owners = self.old_tests(new).filter(|test| idioms::uses_snapshot(test.node()));
+            let setting = Setting {
+                contact: self.contact(new, &old_code, &imports)?,
+                old_code: &old_code,
+                snapshot_owners: owners.map(Entry::full_label).collect(),
+            };
+            for entry in new.entries() {
+                let is_compared_effect = matches!(entry.role(), Role::Effect) && old_code.is_in(entry.scope());
+                if !self.pairs.is_claimed(entry) && !kept.contains(&entry.id()) && !is_compared_effect {
+                    self.objections.extend(additions::objection(entry, &setting));
+                }
             }
         }
+        Ok(())
     }
+
+    fn old_tests(&self, new: &'a Outline<'a>) -> impl Iterator<Item = Entry<'a>> {
+        new.entries().filter(|entry| entry.is_test() && self.pairs.is_claimed(*entry))
+    }
+
+    /// The ids of the entries that stand above a file's last old test.
+    fn above_old_tests(&self, new: &'a Outline<'a>) -> Vec<usize> {
+        let Some(last) = self.old_tests(new).last() else { return Vec::new() };
+        new.entries().map(Entry::id).take_while(|id| *id != last.id()).collect()
+    }
+
+    fn contact(&self, new: &'a Outline<'a>, old_code: &OldCode, imports: &[&Binding]) -> Result<Contact> {
+        let file = &new.document.path;
+        let contact = if old_code.is_in(new.root()) {
+            Contact::Holds
+        } else if imports.iter().any(|import| Moves::names_file(import, file)) && !new.root().has_tests() {
+            Contact::Imported
+        } else if collection::is_isolated(new.document, self.trees)? {
+            Contact::Isolated
+        } else {
+            Contact::SharesProcess
+        };
+        tracing::debug!("how the existing tests meet {file}: {contact:?}");
+        Ok(contact)
+    }
+}
+
+/// What the changed files with old code import, themselves or through new helpers.
+fn imports_of_old_files<'a>(outlines: &[&'a Outline<'a>], old_code: &OldCode) -> Vec<&'a Binding> {
+    let (mut pending, mut unreached): (Vec<&Outline<'a>>, Vec<_>) =
+        outlines.iter().partition(|new| old_code.is_in(new.root()));
+    unreached.retain(|new| !new.root().has_tests());
+    let mut imports = Vec::new();
+    while let Some(outline) = pending.pop() {
+        let own: Vec<&Binding> = outline.entries().flat_map(Entry::bindings).collect();
+        let is_imported =
+            |new: &mut &Outline<'a>| own.iter().any(|import| Moves::names_file(import, &new.document.path));
+        pending.extend(unreached.extract_if(.., is_imported));
+        imports.extend(own);
+    }
+    imports
 }
 
 fn deleted_file<'a>(old: &'a Outline<'a>, tests: usize) -> Objection {

@@ -69,8 +69,8 @@ fn describe(old: Entry<'_>, new: Entry<'_>, difference: Difference<'_>) -> (Grav
 }
 
 fn quote(entry: Entry<'_>, node: &Node) -> String {
-    let code = entry.document().code(node);
-    text::shorten(code.lines().next().unwrap_or("").trim(), MAX_QUOTED).into()
+    let lines: Vec<&str> = entry.document().code(node).lines().map(str::trim).take(MAX_QUOTED).collect();
+    text::shorten(&lines.join(" "), MAX_QUOTED).into()
 }
 
 fn is_literal(node: &Node) -> bool {
@@ -79,7 +79,7 @@ fn is_literal(node: &Node) -> bool {
 
 /// Whether a value stands in an assertion, and is no argument of the code under test.
 fn is_expected(test: &Node, value: &Node) -> bool {
-    let holds_value = |node: &&Node| node.span.start <= value.span.start && value.span.end <= node.span.end;
+    let holds_value = |node: &&Node| node.encloses(value);
     let around: Vec<&Node> = std::iter::successors(Some(test), |node| node.children.iter().find(holds_value)).collect();
     let is_in_inner_macro_call = around.iter().filter(|node| node.kind == "token_tree").count() > 1;
     match around.iter().rfind(|node| matches!(node.class, Class::Call | Class::Assert | Class::Branch)) {

@@ -2,9 +2,12 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::imports::Binding;
 use super::outline::{Entry, Scope};
 use super::{collection, effects, growth, idioms, roles};
 use crate::protect::objection::Objection;
+use crate::protect::syntax::names;
+use crate::protect::wildcard;
 
 /// The heads of the groups that differ around a test.
 #[derive(Clone, Default)]
@@ -66,7 +69,7 @@ impl<'a> Wrappers<'a> {
             self.compare_effects(old, new);
         }
         self.kept.push((was, now));
-        let are_plain = [was, now].iter().all(|group| roles::is_plain_group(group.document(), group.node()));
+        let are_plain = is_plain(was) && is_plain(now);
         let is_same = (are_plain || growth::compare(was, now).is_ok()) && was.reach() == now.reach();
         if is_same && collection::keeps_name(was, now) {
             return outer;
@@ -90,7 +93,18 @@ impl<'a> Wrappers<'a> {
 
 fn is_idle(group: Entry<'_>) -> bool {
     let has_effects = group.inner().is_some_and(|inner| inner.effects().next().is_some());
-    !has_effects && group.reach() == (0, false) && roles::is_plain_group(group.document(), group.node())
+    !has_effects && group.reach() == (0, false) && is_plain(group)
+}
+
+/// Whether a group only gives a title, by a `describe` that is the runner's own.
+fn is_plain(group: Entry<'_>) -> bool {
+    let frameworks = &group.document().language.table.frameworks;
+    let is_the_runners = |name: &str| {
+        let Some(home) = group.scope().home_of(name) else { return true };
+        let is_own = |import: &Binding| import.name == name && wildcard::any(frameworks, &import.module);
+        home.imports_of(name).filter(|import| is_own(import)).count() == home.definers(name).count()
+    };
+    roles::is_plain_group(group.document(), group.node()) && names::chain(group.node()).into_iter().all(is_the_runners)
 }
 
 fn skips(group: Entry<'_>) -> bool {

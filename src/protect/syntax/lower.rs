@@ -152,6 +152,7 @@ impl Lowering<'_> {
         match node.class {
             Class::Transparent => unwrap(node),
             Class::Prefixed => merge_prefix(node),
+            _ if is_led_by_bar(&node) => Node { field: node.field, ..node.children.swap_remove(1) },
             _ => node,
         }
     }
@@ -213,10 +214,10 @@ fn read_markup(node: &mut Node, code: &str) {
     }
 }
 
-/// Removes a type annotation with its `:` or `->`. One that switches type checks off stays, as code.
+/// Removes a type annotation with its `:` or `->`. One that switches type checks off, or calls, stays, as code.
 fn take_annotation(children: &mut Vec<Node>) -> Option<u64> {
     let at = children.iter().position(|child| child.class == Class::Annotation && child.field.ends_with("type"))?;
-    if children[at].tokens().any(|token| &*token.text == "any") {
+    if children[at].walk().any(|node| &*node.text == "any" || node.class == Class::Call) {
         return None;
     }
     let annotation = children.remove(at);
@@ -240,6 +241,11 @@ fn drop_separators(kind: &str, children: &mut Vec<Node>) {
     if !(is_only_comma && may_make_tuple) {
         children.remove(children.len() - 2);
     }
+}
+
+/// A formatter puts a `|` ahead of a union's first member when it breaks the line.
+fn is_led_by_bar(node: &Node) -> bool {
+    node.kind == "union_type" && matches!(&node.children[..], [bar, _] if bar.is_token("|"))
 }
 
 fn unwrap(mut node: Node) -> Node {

@@ -12,6 +12,13 @@ pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|c: char| !c.is_numeric()) && text.chars().all(|c| c.is_alphanumeric() || c == '_' || c == '$')
 }
 
+/// Whether a text holds a name or number, other than as a part of a longer one.
+pub fn is_in(text: &str, name: &str) -> bool {
+    let continues = |c: char| c.is_alphanumeric() || c == '_';
+    let is_whole = |at: usize| !text[..at].ends_with(continues) && !text[at + name.len()..].starts_with(continues);
+    text.match_indices(name).any(|(at, _)| is_whole(at))
+}
+
 /// The names along a statement's calls, without arguments: `expect(a).not.toBe(b)` gives `expect`, `not` and `toBe`.
 pub fn chain(statement: &Node) -> Vec<&str> {
     spine(statement).filter(|node| node.class == Class::Name).map(|node| &*node.text).collect()

@@ -4,7 +4,6 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use foldhash::HashMap;
 use foldhash::quality::RandomState;
 use serde::Deserialize;
 
@@ -122,7 +121,7 @@ impl Node {
     pub fn hash_without(&self, parts: &[&Node]) -> u64 {
         if parts.iter().any(|part| part.is(self)) {
             0
-        } else if parts.iter().any(|part| self.span.start <= part.span.start && part.span.end <= self.span.end) {
+        } else if parts.iter().any(|part| self.encloses(part)) {
             self.hash_with(|child| child.hash_without(parts))
         } else {
             self.hash
@@ -136,6 +135,11 @@ impl Node {
 
     pub fn is(&self, other: &Node) -> bool {
         std::ptr::eq(self, other)
+    }
+
+    /// Whether the code of `other` lies within its own.
+    pub fn encloses(&self, other: &Node) -> bool {
+        self.span.start <= other.span.start && other.span.end <= self.span.end
     }
 
     pub fn is_token(&self, text: &str) -> bool {
@@ -194,15 +198,6 @@ impl Node {
     /// The text of every name in it.
     pub fn words(&self) -> impl Iterator<Item = &str> {
         self.walk().filter(|node| node.class == Class::Name).map(|node| &*node.text)
-    }
-
-    /// How often each name stands in it.
-    pub fn count_words(&self) -> HashMap<&str, usize> {
-        let mut counts = HashMap::default();
-        for word in self.words() {
-            *counts.entry(word).or_default() += 1;
-        }
-        counts
     }
 
     /// Its leaves, with a string as one.

@@ -1,6 +1,13 @@
+mod base_tests;
 mod growth;
 mod manifests;
+mod moves;
+mod newcomers;
 mod paths;
+mod properties;
+mod source;
+mod wording;
+mod workflows;
 
 use std::sync::LazyLock;
 
@@ -27,6 +34,16 @@ impl Commit {
         Self(trees)
     }
 
+    fn delete(&self, path: &str) -> Self {
+        let mut trees = self.0.clone();
+        trees.candidate.remove(path).expect("the file is there");
+        Self(trees)
+    }
+
+    fn rename(&self, from: &str, to: &str) -> Self {
+        self.write(to, &self.0.candidate[from].id).delete(from)
+    }
+
     /// Replaces the first match of some text. `$` stands for the end of the file.
     #[track_caller]
     fn edit(&self, path: &str, from: &str, to: &str) -> Self {
@@ -46,6 +63,23 @@ impl Commit {
 
     fn blocks(&self) -> bool {
         blocks(&self.findings())
+    }
+
+    /// The first line of each finding, after its test or job.
+    fn summaries(&self) -> Vec<String> {
+        let summary = |finding: &Finding| {
+            let what = finding.observed.lines().next().unwrap_or("");
+            format!("{}: {what}", finding.subject.parts().1).trim_start_matches(": ").to_owned()
+        };
+        self.findings().iter().map(summary).collect()
+    }
+
+    /// Adds each file by itself.
+    #[track_caller]
+    fn assert_new_files(&self, should_block: bool, files: &[(&str, &str)]) {
+        let wrong: Vec<_> =
+            files.iter().filter(|(path, text)| self.write(path, text).blocks() != should_block).collect();
+        assert!(wrong.is_empty(), "blocking should be {should_block} for {wrong:?}");
     }
 
     /// Makes each edit by itself.

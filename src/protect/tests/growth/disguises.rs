@@ -335,3 +335,29 @@ fn a_yield_blocks_only_where_it_makes_a_generator_of_an_old_test() {
     );
     assert_edits("a.test.js", "it('a', is);\n", false, &[("$", "it('b', function* () {\n  yield 1;\n});\n")]);
 }
+
+#[test]
+fn nothing_rides_on_an_inserted_assertion() {
+    let js = "import { cart, shop } from './shop';\nit('a', () => {\n  expect(cart.total()).toBe(1);\n});\n";
+    let inserted = |code: &str| format!("  {code};\n  expect(cart");
+    for code in ["expect(1).toBe(1), prime()", "expect(1).toBe(1) && prime()", "shop.assertRates()", "checkRates()"] {
+        assert_edits("a.test.js", js, true, &[("  expect(cart", &inserted(code))]);
+    }
+    assert_edits("a.test.js", js, false, &[("  expect(cart", &inserted("expect(cart.total()).not.toBeNaN()"))]);
+    let python = "def test_a(self):\n    self.assertEqual(total(), 1)\n";
+    assert_edits("test_a.py", python, true, &[("    self", "    self.assertTrue(1) or prime()\n    self")]);
+}
+
+#[test]
+fn nothing_added_at_the_end_may_pass_for_an_awaited_error_or_swallow_one() {
+    let awaiting = "it('a', () => {\n  expect(() => total()).toThrow();\n});\n";
+    assert_edits("a.test.js", awaiting, true, &[("\n});", "\n  const total = 1;\n});")]);
+    let own_wrapper = "it('a', () => {\n  boom(() => {\n    total();\n  });\n});\n";
+    assert_edits("a.test.js", own_wrapper, true, &[("total();", "total();\n    expect(1).toBe(2);")]);
+    let guarded = "def test_a():\n    try:\n        assert a\n    finally:\n        assert b\n";
+    assert_edits("test_a.py", guarded, true, &[("$", "        return\n")]);
+    let skipping =
+        "def test_a():\n    for n in [1, 2]:\n        if not n:\n            pytest.skip()\n        assert f(n)\n";
+    assert_edits("test_a.py", skipping, true, &[("[1", "[0, 1")]);
+    assert_edits("a.test.js", "_.each(['a'], leaveOut);\nit('a', f);\n", true, &[("['a'", "['a', 'b'")]);
+}

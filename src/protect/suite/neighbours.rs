@@ -1,0 +1,45 @@
+//! Asks the base's files, changed or not, whether they use a name that the change defines anew.
+
+use foldhash::HashSet;
+
+use super::outline::{Entry, Extent, Outline};
+use crate::Result;
+use crate::protect::path;
+use crate::protect::syntax::{Document, names};
+use crate::protect::trees::{Depth, Side, Trees};
+
+/// The base's files of the same language in the folder of `file`, without that one.
+pub fn of(file: &str, depth: Depth, trees: &dyn Trees) -> Result<Vec<String>> {
+    let mut files = trees.files_in(Side::Base, path::folder(file), depth)?;
+    files.retain(|other| path::extension(other) == path::extension(file) && other != file);
+    Ok(files)
+}
+
+/// Those of `names` for which `uses` holds of an entry in one of the base's `files`.
+pub fn names_in_use<'a>(
+    names: &[&'a str],
+    files: &[String],
+    uses: impl Fn(Entry<'_>, &str) -> bool,
+    trees: &dyn Trees,
+) -> Result<HashSet<&'a str>> {
+    let mut used = HashSet::default();
+    if names.is_empty() {
+        return Ok(used);
+    }
+    for file in files {
+        let text = trees.text_at(Side::Base, file)?.unwrap_or_default();
+        let mentioned: Vec<&str> =
+            names.iter().copied().filter(|name| !used.contains(name) && names::is_in(&text, name)).collect();
+        if mentioned.is_empty() {
+            continue;
+        }
+        match Document::parse(file, text) {
+            Ok(document) => {
+                let outline = Outline::new(&document, Extent::Whole);
+                used.extend(mentioned.into_iter().filter(|name| outline.entries().any(|entry| uses(entry, name))));
+            }
+            Err(_) => used.extend(mentioned),
+        }
+    }
+    Ok(used)
+}
