@@ -63,7 +63,7 @@ enum Command {
         patterns: Vec<String>,
         #[command(flatten)]
         terms: TermOptions,
-        /// They may pass or fail, and are never pruned as fixed
+        /// They may pass or fail, and keep the causes that they have. REPORT may then be a file of records
         #[arg(long)]
         flaky: bool,
         /// They may fail in any way

@@ -2,7 +2,7 @@
 //!
 //! The runner, its reruns and the reading all come before the lock, so that no one waits for them.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::compare::Selector;
 use crate::compare::upkeep::{self, Edit};
@@ -13,7 +13,7 @@ use crate::formats::ledger::{self, Entry, Expectations, Ledger, RosterUse, Terms
 use crate::model::{Finding, LedgerSource, ReportKind, Run, Standing, TestName, Verdict};
 use crate::reruns::{Experiments, Rerun, Scope, Side};
 use crate::system::ledger_files::LedgerFiles;
-use crate::system::{clock, files};
+use crate::system::{clock, files, records};
 use crate::{Problem, Result};
 
 /// How often the failures run again to show what varies in them: alone, or else with all the other tests.
@@ -50,6 +50,9 @@ impl Target {
     }
 
     pub fn add(&self, sample: &Sample<'_>, selector: &Selector, terms: &Terms) -> Result<Edit> {
+        if terms.flaky && sample.is_records() {
+            return self.add_from_records(&sample.source.reports, selector, terms);
+        }
         let stored = self.files.load()?;
         let mut reports = sample.source.gather_of_any_age(Some(stored.ledger.kind))?;
         let runner_exit = reports.runner_exit;
@@ -66,6 +69,15 @@ impl Target {
         })?;
         edit.warnings.extend(warnings);
         Ok(edit)
+    }
+
+    fn add_from_records(&self, files: &[PathBuf], selector: &Selector, terms: &Terms) -> Result<Edit> {
+        let mut seen = Vec::new();
+        let warnings = records::read_records(files, |record| {
+            seen.extend(record.checks().iter().flat_map(|check| check.flaky.clone()))
+        })?;
+        let edit = self.update(|| upkeep::add_flaky(&self.files.load()?.ledger, &seen, selector, terms))?;
+        Ok(Edit { warnings, ..edit })
     }
 
     pub fn prune(&self, source: &Source, drop_missing: bool) -> Result<Edit> {
@@ -112,6 +124,10 @@ impl Target {
 }
 
 impl Sample<'_> {
+    fn is_records(&self) -> bool {
+        self.source.command.is_empty() && self.source.reports.iter().all(|file| records::holds_records(file))
+    }
+
     fn can_rerun(&self) -> bool {
         !self.source.command.is_empty() || matches!(self.reruns, RerunChoice::ByCommand(_))
     }

@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use crate::model::{Detail, Finding, FindingKind, Run, Subject};
+use crate::model::{Detail, Finding, FindingKind, Run, Subject, WHOLE_RUN, root};
 
 pub(super) fn fold(findings: &mut Vec<Finding>, run: &Run) {
     let has_results = |suite: &str| run.tests_of(suite).any(|index| run.outcome(index).is_result());
@@ -20,11 +20,21 @@ pub(super) fn fold(findings: &mut Vec<Finding>, run: &Run) {
     let Some(&first_error) = load_errors.values().min() else { return };
     // pytest and Playwright run nothing at all after a load error.
     let stopped_all = !run.slots.iter().any(|slot| slot.outcome.is_result());
+    // Some reports name a file only when it does not load, and Go's names no package that does not build.
+    let error_of_file = load_errors.iter().filter(|(suite, _)| root::is_file(suite)).map(|(_, &place)| place).min();
+    let error_of_run = load_errors.get(WHOLE_RUN).copied();
     let culprit = |finding: &Finding| {
         let (suite, _) = finding.subject.parts();
         // A Python class lies in the module that did not load.
-        let own = load_errors.get(suite).or_else(|| load_errors.get(suite.rsplit_once('.')?.0));
-        if stopped_all { Some(own.copied().unwrap_or(first_error)) } else { own.copied() }
+        if let Some(&own) = load_errors.get(suite).or_else(|| load_errors.get(suite.rsplit_once('.')?.0)) {
+            Some(own)
+        } else if stopped_all {
+            Some(first_error)
+        } else if !run.tests_of(suite).is_empty() || root::is_file(suite) {
+            None
+        } else {
+            error_of_file.or(error_of_run)
+        }
     };
     let is_missing = |finding: &&Finding| finding.kind == FindingKind::Missing;
     let mut lost: HashMap<usize, usize> = HashMap::default();

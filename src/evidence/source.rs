@@ -8,9 +8,12 @@ use crate::system::files;
 use crate::system::git::head;
 use crate::system::ledger_files::LedgerFiles;
 use crate::system::process::{self, RunnerEnd};
-use crate::system::report_files::{self, Contents, OutputFile, Reports};
-use crate::text::shell_word;
+use crate::system::report_files::{Contents, OutputFile, Reports};
+use crate::text::{self, shell_word};
 use crate::{Problem, Result, runners};
+
+/// How much of the end of a log is searched for what the runner says. Runners sum up last.
+const LOG_END_BYTES: usize = 1 << 20;
 
 /// Where a run's reports are, and what produces them.
 #[derive(Clone, Debug, Default)]
@@ -176,8 +179,6 @@ pub fn read_kept(report: &Path, log: &Path, root: &str, kind: ReportKind, known:
     // A linter names so few files that lining them up could take one for its namesake.
     let known = if kind == ReportKind::Tests { known } else { Vec::new() };
     let mut draft = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read().draft;
-    if let Some(output) = report_files::end_of_log(log) {
-        hear(&output, &mut draft);
-    }
+    hear(&text::decode(&files::read_end(log, LOG_END_BYTES)), &mut draft);
     draft.finish(&Rooting { given: None, current: Some(root), known })
 }

@@ -28,3 +28,9 @@ pub fn exercise(bytes: &[u8], kind: Option<ReportKind>) {
     let verdict = compare::judge(&Evidence { roster, ..Evidence::new(&old, &stored.ledger) });
     assert_eq!(verdict.exit(), Exit::Passed, "a run passes against its own ledger");
 }
+
+/// As [`exercise`], with each report after the `opening` by which its format is known.
+pub fn exercise_after(opening: &str, bytes: &[u8]) {
+    let reports = bytes.splitn(2, |byte| *byte == 0xff).map(|rest| [opening.as_bytes(), rest].concat());
+    exercise(&reports.collect::<Vec<_>>().join(&0xff), None);
+}

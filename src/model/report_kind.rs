@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum ReportKind {
-    /// Test results: Jest JSON or JUnit XML
+    /// Test results, such as JUnit XML
     #[default]
     Tests,
     /// Plain text in which each line is one failure

@@ -1,4 +1,4 @@
-//! `go test`, through gotestsum or go-junit-report.
+//! `go test`: with `-json`, or through gotestsum or go-junit-report.
 
 use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, function_of};
 use super::launch::package::{Package, Recipe};
@@ -34,7 +34,7 @@ impl Runner for Go {
 
 impl Quirks for Go {
     fn name(&self) -> &'static str {
-        "gotestsum"
+        "Go"
     }
 
     /// go-junit-report names the Go version too, but adds a host name, and never reruns.
@@ -64,7 +64,8 @@ impl Quirks for Go {
 
     /// The message is the test's whole output. Each `file.go:N:` line or panic in it opens an error.
     fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
-        if message.summary != "Failed" || !(message.body.contains(".go:") || message.body.contains("FAIL")) {
+        let is_gos = message.runner == self.name() || message.body.contains(".go:") || message.body.contains("FAIL");
+        if message.summary != "Failed" || !is_gos {
             return None;
         }
         let output = Output::read(&message.body);

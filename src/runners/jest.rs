@@ -34,14 +34,28 @@ impl Quirks for Jest {
         "Jest"
     }
 
-    /// Jest explains a syntax error at length before it names it.
     fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
-        let body = &message.body;
-        if !body[..body.floor_char_boundary(200)].contains("Jest encountered an unexpected token") {
-            return None;
-        }
-        Some(vec![excerpt(&body[body.rfind("SyntaxError")?..])])
+        syntax_error(&message.body).or_else(|| errors_in_ctrf(message))
     }
+}
+
+/// Jest explains a syntax error at length before it names it.
+fn syntax_error(body: &str) -> Option<Vec<Excerpt>> {
+    if !body[..body.floor_char_boundary(200)].contains("Jest encountered an unexpected token") {
+        return None;
+    }
+    Some(vec![excerpt(&body[body.rfind("SyntaxError")?..])])
+}
+
+/// Jest's CTRF reporter gives the text of the first error, and ends the trace with one such line for every error.
+fn errors_in_ctrf(message: &Message) -> Option<Vec<Excerpt>> {
+    let count = message.body.lines().rev().take_while(|line| *line == "[object Object]").count();
+    if count == 0 || message.summary.is_empty() {
+        return None;
+    }
+    let mut errors = vec![excerpt(&message.summary)];
+    errors.resize(count, Excerpt::of("one more error, whose text the report lacks"));
+    Some(errors)
 }
 
 pub(super) struct JestJunit;

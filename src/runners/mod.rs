@@ -4,6 +4,7 @@
 //! [`Quirks`] for its reports, and [`Runner`] for how it is started, and for its exit codes and output.
 
 mod bun;
+mod cargo;
 mod ctest;
 mod go;
 mod googletest;
@@ -39,7 +40,7 @@ use runner::Complaint;
 pub(crate) use runner::{FailingExits, Runner};
 
 /// Where two runners answer one question, the earlier wins.
-static RUNNERS: [&dyn Runner; 20] = [
+static RUNNERS: [&dyn Runner; 21] = [
     &vitest::Vitest,
     &googletest::GoogleTest,
     &jest::Jest,
@@ -55,6 +56,7 @@ static RUNNERS: [&dyn Runner; 20] = [
     &gradle::Gradle,
     &maven::Maven,
     &nextest::Nextest,
+    &cargo::CargoTest,
     &phpunit::PhpUnit,
     &ctest::CTest,
     &prove::Prove,
@@ -104,6 +106,7 @@ pub(crate) fn hear(output: &str, draft: &mut Draft) {
     complaints.sort_unstable();
     complaints.dedup();
     draft.remarks.has_output = true;
+    draft.doubts.extend(quirks().early_stop(output));
     if !complaints.is_empty() {
         tracing::debug!(
             "The runner's output tells of a failure that its report lacks: {}",

@@ -3,7 +3,7 @@
 use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
-use super::runner::{Complaint, FailingExits, Runner};
+use super::runner::{FailingExits, Runner};
 use crate::formats::report::{Quirks, Suite};
 
 pub(super) struct Nextest;
@@ -16,16 +16,15 @@ impl Runner for Nextest {
     fn failing_exits(&self) -> FailingExits {
         FailingExits::Only(&[100])
     }
-
-    /// Tests that fail-fast cut off are absent from the report, new ones too.
-    fn complaint(&self, line: &str) -> Option<Complaint> {
-        Complaint::unreported_if(line.starts_with("warning: ") && line.contains(" not run due to "))
-    }
 }
 
 impl Quirks for Nextest {
     fn name(&self) -> &'static str {
         "cargo-nextest"
+    }
+
+    fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
+        output.contains(" not run due to test failure").then_some("Run nextest with --no-fail-fast.")
     }
 
     fn wrote_suite(&self, suite: &Suite, is_root: bool) -> bool {

@@ -45,6 +45,10 @@ impl Quirks for Playwright {
         Naming { host_is_variant: true, ..Naming::FLAT }
     }
 
+    fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
+        output.contains("Testing stopped early after ").then_some("Run Playwright with --max-failures=0.")
+    }
+
     /// `test.fail()`.
     fn marks_expected_failure(&self, property: &str) -> bool {
         property == "fail"

@@ -77,7 +77,6 @@ fn a_failure_that_only_the_output_shows_blocks_beside_a_known_one() {
         "Execution failed for task ':web:compileJava'.",
         "[  FAILED  ] Cart: SetUpTestSuite or TearDownTestSuite",
         "  1 error was not a part of any test, see above for details",
-        "warning: 3/9 tests were not run due to test failure",
         "Suite error: Cart",
         "An error occurred in an `after(:suite)` hook.",
     ];
@@ -116,4 +115,19 @@ fn playwrights_expected_failure_is_no_pass() {
         read(&format!("<testsuites id='' name=''><testsuite name='s'>{cases}</testsuite></testsuites>"))
     };
     assert_eq!(told(&diff(&with(""), &with("<properties><property name='fail'/></properties>"), None)), "missing s/a");
+}
+
+#[test]
+fn a_run_that_stops_at_a_known_failure_is_never_green() {
+    let stops = [
+        "warning: 3/9 tests were not run due to test failure (run with --no-fail-fast to run all tests)",
+        "!!!!!!!!!! stopping after 1 failures !!!!!!!!!!",
+        "Testing stopped early after 1 maximum allowed failures.",
+        "error: test failed, to rerun pass `--lib`",
+    ];
+    for output in stops {
+        assert_eq!(diff(&with_output(""), &with_output(output), Some(1)).exit(), Exit::Unjudged, "{output}");
+    }
+    let went_on = with_output("error: test failed, to rerun pass `--lib`\nerror: 1 target failed:");
+    assert_eq!(diff(&went_on, &went_on, Some(1)).exit(), Exit::Passed);
 }

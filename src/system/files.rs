@@ -33,6 +33,15 @@ pub fn read_end(path: &Path, limit: usize) -> Vec<u8> {
     bytes
 }
 
+/// At most the first `limit` bytes of a regular file. A pipe would lose them.
+pub fn read_start(path: &Path, limit: usize) -> Vec<u8> {
+    let mut start = Vec::new();
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(limit as u64).read_to_end(&mut start));
+    }
+    start
+}
+
 pub fn exists(path: &Path) -> bool {
     path.exists()
 }

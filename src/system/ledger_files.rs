@@ -1,6 +1,6 @@
 //! A ledger and the roster beside it, on disk.
 
-use std::io::{Read, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
@@ -69,9 +69,7 @@ impl LedgerFiles {
 
     /// The kind of report that the ledger is for, so that reports can be read while it loads.
     pub(crate) fn kind(&self) -> Option<ReportKind> {
-        let mut start = Vec::with_capacity(1024);
-        std::fs::File::open(&self.ledger).ok()?.take(1024).read_to_end(&mut start).ok()?;
-        crate::formats::ledger::kind_of(&start)
+        crate::formats::ledger::kind_of(&files::read_start(&self.ledger, 1024))
     }
 
     fn absent(&self) -> Problem {

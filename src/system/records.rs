@@ -66,3 +66,10 @@ fn record_files(path: &Path) -> Result<Vec<PathBuf>> {
     files.retain(|file| file.extension().is_some_and(|ending| ending == "json" || ending == "jsonl"));
     Ok(files)
 }
+
+/// Whether a file opens as the records that knownfail writes do.
+pub fn holds_records(file: &Path) -> bool {
+    let opening = super::files::read_start(file, 4096);
+    let opening = crate::text::decode(&opening);
+    opening.starts_with("{\"schema\":") && opening.contains("\"digests\":")
+}

@@ -1,24 +1,25 @@
 //! Reads the reports that arguments name as the shards of one run.
 
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::io::{ErrorKind, Read};
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use foldhash::{HashMap, HashSet};
 
-use super::search::{Target, find};
+use super::search::{Target, find, is_native_report};
 use super::{environment, files};
-use crate::formats::report::{self, Document};
+use crate::formats::report::{self, Document, Listing};
 use crate::model::{Draft, ReportKind};
 use crate::problem::IoContext;
 use crate::text::{self, counted};
 use crate::{Problem, Result, runners};
 
 const NOT_WRITTEN: &str = "Check the path, and read the runner's output: it may have stopped before it wrote one.";
+/// A larger file of no known format is taken for data, such as coverage, and is not searched for failures.
+const MAX_STRANGER_BYTES: u64 = 16 << 20;
 const MAX_NAMED: usize = 20;
-/// How much of the end of a log is searched for what the runner says. Runners sum up last.
-const LOG_END_BYTES: u64 = 1 << 20;
 
 /// Report arguments: files, folders, globs, or `-` for standard input.
 #[derive(Clone, Debug, Default)]
@@ -131,6 +132,8 @@ struct Reading {
     stale: Vec<PathBuf>,
     /// Test results in a format that is not read, each with the name of that format.
     unread: Vec<(PathBuf, &'static str)>,
+    /// XML and JSON of no known format, which may be test results all the same.
+    strangers: Vec<PathBuf>,
 }
 
 impl Reading {
@@ -156,7 +159,7 @@ impl Reading {
                 Ok(())
             }
             Document::Other(what) => {
-                let remedy = "Pass the runner's Jest JSON, JUnit XML or SARIF.";
+                let remedy = "Pass the report that the runner wrote, such as its JUnit XML.";
                 Err(Problem::new(format!("this is not a report, but {what}"), remedy).at(name))
             }
         }
@@ -169,21 +172,42 @@ impl Reading {
         }
         let (stale, fresh): (Vec<PathBuf>, Vec<PathBuf>) = files.into_iter().partition(|file| reports.is_stale(file));
         self.stale.extend(stale);
-        let if_none_were_reports = self.other.len() + fresh.len();
-        for file in fresh {
-            match self.file(&file) {
-                Ok(Document::Report) => {}
-                Ok(Document::Unread(format)) if self.draft.kind == Some(ReportKind::Tests) => {
-                    self.unread.push((file, format))
-                }
-                Ok(_) => self.other.push(file),
-                Err(problem) => self.draft.lose(problem),
+        let if_none_were_reports = self.count_others() + fresh.len();
+        let has_several = fresh.len() > 1;
+        let (native, common): (Vec<PathBuf>, Vec<PathBuf>) =
+            fresh.into_iter().partition(|file| has_several && is_native_report(file));
+        for file in common {
+            self.found_file(file);
+        }
+        let read = if native.is_empty() { Listing::default() } else { Listing::of_draft(&self.draft) };
+        for file in native {
+            if !read.is_empty() && only_repeats(&file, &read) {
+                tracing::debug!("{} is passed over: it repeats a report of another format", file.display());
+                self.other.push(file);
+            } else {
+                self.found_file(file);
             }
         }
-        if self.other.len() == if_none_were_reports {
+        if self.count_others() == if_none_were_reports {
             return Err(Problem::new("no report was found here", NOT_WRITTEN));
         }
         Ok(())
+    }
+
+    fn count_others(&self) -> usize {
+        self.other.len() + self.strangers.len()
+    }
+
+    /// A file that a search found need not be a report.
+    fn found_file(&mut self, file: PathBuf) {
+        let holds_tests = self.draft.kind == Some(ReportKind::Tests);
+        match self.file(&file) {
+            Ok(Document::Report) => {}
+            Ok(Document::Unread(format)) if holds_tests => self.unread.push((file, format)),
+            Ok(_) if holds_tests && files::size(&file) <= MAX_STRANGER_BYTES => self.strangers.push(file),
+            Ok(_) => self.other.push(file),
+            Err(problem) => self.draft.lose(problem),
+        }
     }
 
     fn file(&mut self, path: &Path) -> Result<Document> {
@@ -204,21 +228,33 @@ impl Reading {
 
     /// Results that are not read may hide a failure, unless they only repeat a report that was.
     fn settle_unread(&mut self) {
-        for (file, format) in std::mem::take(&mut self.unread) {
-            let bytes = files::read(&file).unwrap_or_default();
-            if report::listing(&text::decode(&bytes)).is_repeated_in(&self.draft) {
-                tracing::debug!(
-                    "{} is passed over: it is {format}, and repeats a report that was read",
-                    file.display()
-                );
+        if self.unread.is_empty() && self.strangers.is_empty() {
+            return;
+        }
+        let read = Listing::of_draft(&self.draft);
+        let known = take(&mut self.unread).into_iter().map(|(file, format)| (file, Some(format)));
+        for (file, format) in known.chain(take(&mut self.strangers).into_iter().map(|file| (file, None))) {
+            let listing = Listing::of_document(&text::decode(&files::read(&file).unwrap_or_default()));
+            if listing.is_within(&read) && (format.is_none() || !listing.is_empty()) {
+                tracing::debug!("{} is passed over: it tells of no failure that the reports lack", file.display());
                 self.other.push(file);
-            } else {
-                let remedy = "Have that runner write JUnit XML in its place, or name only the other reports.";
-                let problem = Problem::new(format!("it holds test results as {format}, which is not read"), remedy);
-                self.draft.lose(problem.at(file.display()));
+                continue;
             }
+            let cause = match format {
+                Some(format) => format!("it holds test results as {format}, which is not read"),
+                None => "it tells of a failure, in a format that is not read".into(),
+            };
+            let remedy = "Have that runner write JUnit XML in its place, or name only the other reports.";
+            self.draft.lose(Problem::new(cause, remedy).at(file.display()));
         }
     }
+}
+
+/// Whether a report is sound, and has only tests and failures that were `read` already.
+fn only_repeats(file: &Path, read: &Listing) -> bool {
+    let mut draft = Draft::default();
+    let document = open(file).and_then(|input| report::read("", input, &mut draft, runners::quirks()));
+    document.is_ok() && draft.doubts.is_empty() && Listing::of_draft(&draft).is_within(read)
 }
 
 fn open(report: &Path) -> Result<File> {
@@ -248,14 +284,4 @@ impl OutputFile {
     pub fn path(&self) -> &Path {
         &self.0
     }
-}
-
-/// The end of a runner's log, if there is one.
-pub fn end_of_log(log: &Path) -> Option<String> {
-    let mut file = File::open(log).ok()?;
-    let start = file.metadata().ok()?.len().saturating_sub(LOG_END_BYTES);
-    file.seek(SeekFrom::Start(start)).ok()?;
-    let mut bytes = Vec::new();
-    file.read_to_end(&mut bytes).ok()?;
-    Some(text::decode(&bytes).into_owned())
 }

@@ -8,8 +8,9 @@ use globset::{Glob, GlobBuilder, GlobMatcher};
 use walkdir::WalkDir;
 
 use super::files;
+use crate::formats::report;
 use crate::model::ReportKind;
-use crate::{Problem, Result};
+use crate::{Problem, Result, text};
 
 const GLOB_MARKS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -34,21 +35,31 @@ pub(super) fn find(argument: &Path, kind: Option<ReportKind>) -> Result<Target> 
     }
     match fs::metadata(argument) {
         Ok(found) if found.is_dir() => {
-            let endings: &[&str] = match kind {
-                Some(ReportKind::Lines) => &["txt"],
-                Some(ReportKind::Sarif) => &["sarif", "json"],
-                // The last two are not read, but must not be passed over either.
-                _ => &["xml", "json", "sarif", "trx", "tap"],
-            };
             let mut files = files::files_under(argument, usize::MAX)?;
-            files.retain(|file| {
-                file.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
-            });
+            files.retain(|file| may_be_report(file, kind));
             Ok(Target::Search(files))
         }
         Err(_) if text.contains(GLOB_MARKS) => expand(argument, kind).map(Target::Search),
         _ => Ok(Target::File),
     }
+}
+
+fn may_be_report(file: &Path, kind: Option<ReportKind>) -> bool {
+    let ending = file.extension().unwrap_or_default().to_ascii_lowercase();
+    match (kind, ending.to_str().unwrap_or("")) {
+        (Some(ReportKind::Lines), ending) => ending == "txt",
+        (_, "sarif" | "json") => true,
+        (Some(ReportKind::Sarif), _) => false,
+        (_, "xml" | "trx" | "tap") => true,
+        // Most such files are logs, as Surefire's are.
+        (_, "txt" | "jsonl" | "ndjson") => is_native_report(file),
+        _ => false,
+    }
+}
+
+/// Whether a file opens as a report in a runner's own format.
+pub(super) fn is_native_report(file: &Path) -> bool {
+    report::is_native(&text::decode(&files::read_start(file, report::OPENING_BYTES)))
 }
 
 fn expand(pattern: &Path, kind: Option<ReportKind>) -> Result<Vec<PathBuf>> {

@@ -205,3 +205,28 @@ fn a_failure_that_passes_in_a_rerun_is_recorded_with_a_warning() {
         .exits(0)
         .says("passed when it was run again");
 }
+
+#[test]
+fn a_flaky_entry_keeps_its_causes_and_can_come_from_the_records() {
+    let world = World::new();
+    for (file, cause) in
+        [("green", ""), ("slow", "timed out after 5 s"), ("busy", "port is in use"), ("new", "TypeError")]
+    {
+        world.write(&format!("{file}.xml"), report([("uploads", cause)]));
+    }
+    let add = "--flaky --match '*uploads' --reason why";
+    world.ok(&format!(
+        "knownfail ledger init green.xml --reason none; cp -R ledgers other; knownfail ledger add slow.xml {add}"
+    ));
+    world.ok(&format!("knownfail ledger add busy.xml {add}"));
+    world.ok("knownfail check slow.xml --record records.jsonl; knownfail check busy.xml --record records.jsonl");
+    world.run("knownfail check new.xml --record records.jsonl").exits(1);
+
+    world.ok("rm -r ledgers; mv other ledgers");
+    world
+        .run("knownfail ledger add records.jsonl --flaky --match '*anchor' --reason why")
+        .exits(3)
+        .says("no flaky failure");
+    world.ok(&format!("knownfail ledger add records.jsonl {add}; knownfail check slow.xml; knownfail check busy.xml"));
+    world.run("knownfail check new.xml").exits(1).says("changed-cause");
+}

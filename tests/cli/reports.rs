@@ -1,7 +1,7 @@
 use knownfail::compare;
 use knownfail::model::{Draft, Exit, Rooting, Run};
 
-use crate::support::{PROJECT, World};
+use crate::support::{PROJECT, World, report};
 
 fn read(bytes: &[u8]) -> knownfail::Result<Run> {
     let mut draft = Draft::default();
@@ -14,6 +14,12 @@ fn each_runners_reports_get_their_verdict() {
     let world = World::new();
     for (case, code, kind, name) in [
         ("bun-junit/known-suite-load-failure.xml", 1, "new-failure", "(unhandled error)"),
+        ("cargo-test/changed-cause.txt", 1, "changed-cause", "charges_card"),
+        ("cargo-test/process-exit.txt", 1, "new-failure", "tests/cart.rs"),
+        ("ctrf-jest/teardown-failure-known.json", 1, "changed-cause", "live key"),
+        ("go-test-json/new-suite-load-failure.json", 1, "new-failure", "shop/stock"),
+        ("go-test-json/suite-teardown-failure.json", 1, "new-failure", "shop/payment"),
+        ("tap-node/suite-teardown-failure.tap", 1, "new-failure", "payment"),
         ("ctest/changed-cause.xml", 1, "changed-cause", "refunds_charge"),
         ("googletest/test-disabled.xml", 1, "missing", "RemovesItemFromCart"),
         ("gotestsum/new-suite-load-failure.xml", 1, "new-failure", "(whole run)"),
@@ -87,5 +93,54 @@ fn a_report_means_the_same_however_it_was_saved() {
         {
             assert_eq!(tests(&saved), tests(clean.as_bytes()), "{name}");
         }
+    }
+}
+
+/// A text format may be cut between two of its parts, where only the tests that it then lacks show it.
+#[test]
+fn no_report_that_is_cut_before_its_last_test_is_green() {
+    for (name, last_test) in [
+        ("cargo-test/base.txt", "(line 1) ... ok"),
+        ("go-test-json/base.json", "Refunds"),
+        ("tap-node/base.tap", "1..2"),
+    ] {
+        let whole = std::fs::read_to_string(format!("{PROJECT}/testdata/runners/{name}")).unwrap();
+        let base = read(whole.as_bytes()).unwrap();
+        for end in 0..whole.rfind(last_test).unwrap() {
+            let verdict = read(&whole.as_bytes()[..end]).map(|cut| compare::diff(&base, &cut, None).exit());
+            assert_ne!(verdict, Ok(Exit::Passed), "{name} cut at {end}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_passes_over_only_what_hides_no_failure() {
+    let world = World::new();
+    world.write("out/junit.xml", report([("adds", "boom")]));
+    world.ok("knownfail ledger init out --reason why");
+    let testng = |name| format!("<testng-results><test-method name='{name}' status='FAIL'/></testng-results>");
+    let tap = |name| format!("1..1\nnot ok 1 - {name}\n");
+    let unknown_xml = |name| format!("<report><check name='{name}'><failure/></check></report>");
+    let unknown_json = |name| format!(r#"{{"checks":[{{"name":"{name}","status":"failed"}}]}}"#);
+    let rows: [(&str, &dyn Fn(&'static str) -> String, i32); 4] =
+        [("a.xml", &testng, 3), ("a.txt", &tap, 1), ("a.xml", &unknown_xml, 3), ("a.json", &unknown_json, 3)];
+    for (file, failing, code) in rows {
+        world.write(&format!("out/{file}"), failing("adds"));
+        world.run("knownfail check out").exits(0).says("Passed over 1 file");
+        world.write(&format!("out/{file}"), failing("refunds"));
+        world.run("knownfail check out").exits(code).says(if code == 3 { file } else { "refunds" });
+        world.ok("rm out/a.*");
+    }
+    world.write("out/Cart.txt", "Tests run: 2, Failures: 1");
+    world.run("knownfail check out").exits(0).never_says("Passed over");
+}
+
+#[test]
+fn a_load_error_is_one_finding_that_counts_its_lost_tests_and_offers_no_approval() {
+    let world = World::new();
+    for (runner, case) in [("pytest", "known-suite-load-failure.xml"), ("node20-junit", "known-suite-load-failure.xml")]
+    {
+        let diff = format!("cd $DATA/runners/{runner}; knownfail diff base.xml {case}");
+        world.run(&diff).exits(1).says("could not run because of it").says("1 blocking").never_says("--approved");
     }
 }

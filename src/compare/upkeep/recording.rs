@@ -1,6 +1,6 @@
 //! The commands that loosen a ledger: `init`, `add` and `import`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
@@ -12,7 +12,7 @@ use crate::compare::select::Selector;
 use crate::compare::soundness::UsualExit;
 use crate::compare::warnings;
 use crate::formats::ledger::{Entry, Ledger, RosterUse, Rules, Terms};
-use crate::model::{Outcome, ReportKind, Run, Test};
+use crate::model::{FlakyTest, Outcome, ReportKind, Run, Test};
 use crate::{Problem, Result};
 
 /// Records every failure of `run`, and every test as the roster.
@@ -90,18 +90,32 @@ pub fn add(
     Ok(edit)
 }
 
-/// Marks a test as flaky with these masked causes, beside any that its entry has.
-pub fn add_flaky(ledger: &Ledger, suite: &str, test: &str, causes: &[String], terms: &Terms) -> Edit {
+/// Marks as flaky each test that `selector` matches among those `seen` to be, with every cause that it showed.
+///
+/// # Errors
+/// When none matches.
+pub fn add_flaky(ledger: &Ledger, seen: &[FlakyTest], selector: &Selector, terms: &Terms) -> Result<Edit> {
+    let mut causes: BTreeMap<(&str, &str), BTreeSet<&str>> = BTreeMap::new();
+    // A test that its runner rescued has no cause, and blocks nothing.
+    for (flake, cause) in seen.iter().filter_map(|flake| Some((flake, flake.cause.as_ref()?))) {
+        causes.entry((&flake.suite, &flake.test)).or_default().insert(cause);
+    }
+    let selector = selector.among("flaky failure in the records", causes.keys().copied())?;
+    causes.retain(|(suite, test), _| selector.matches(suite, test));
+    let added = causes.into_iter().map(|((suite, test), causes)| flaky_entry(ledger, suite, test, causes, terms));
+    Ok(with_added(ledger, added.collect(), ledger.entries().to_vec()))
+}
+
+fn flaky_entry(ledger: &Ledger, suite: &str, test: &str, causes: BTreeSet<&str>, terms: &Terms) -> Entry {
     let earlier = ledger.entries().iter().find(|entry| entry.suite == suite && entry.test == test);
     let outcome = if test.is_empty() { Outcome::Broken } else { Outcome::Failed };
     let unlisted = Test { suite, name: test, title: test, package: None, outcome, failure: None };
-    let terms = Terms { flaky: true, ..terms.clone() };
-    let mut entry = Entry::new(&earlier.map_or(unlisted, Entry::as_test), earlier.and_then(|entry| entry.nth), &terms);
-    add_causes(&mut entry, causes);
+    let mut entry = Entry::new(&earlier.map_or(unlisted, Entry::as_test), earlier.and_then(|entry| entry.nth), terms);
+    add_causes(&mut entry, &causes.into_iter().map(String::from).collect::<Vec<_>>());
     if let Some(earlier) = earlier {
         keep_causes_if_flaky(earlier, &mut entry);
     }
-    with_added(ledger, vec![entry], ledger.entries().to_vec())
+    entry
 }
 
 /// A flaky test may fail in several ways, and one run shows only one.

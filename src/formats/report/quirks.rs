@@ -1,9 +1,9 @@
 //! What a reader asks about the runner that wrote a report. `runners` has the answers, one file a runner.
 
 use super::elements::{Case, Suite};
-use crate::Result;
 use crate::cause::{Excerpt, Message, Refinement};
 use crate::model::{Draft, Repeats};
+use crate::{Problem, Result};
 
 /// How one runner's reports differ from the usual. Each answer has the default of an unknown runner.
 pub(crate) trait Quirks: Sync {
@@ -79,6 +79,11 @@ pub(crate) trait Quirks: Sync {
         None
     }
 
+    /// If this output says that the run stopped at a failure, how to make it go on.
+    fn remedy_for_early_stop(&self, _output: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Mends a message before it is kept. `suite` is the one around it, as far as it has been read.
     fn mend(&self, _message: &mut Message, _suite: &Suite) {}
 
@@ -137,7 +142,7 @@ pub(crate) enum SuiteError<'a> {
     Hook(&'a str),
 }
 
-/// What an XML comment says.
+/// What a comment in XML or TAP says.
 pub(crate) enum Comment {
     FailureCount(usize),
     Error(String),
@@ -153,6 +158,12 @@ pub(crate) struct AllQuirks {
 impl AllQuirks {
     pub(super) fn ask<T>(&self, question: impl Fn(&'static dyn Quirks) -> Option<T>) -> Option<T> {
         self.runners.iter().find_map(|runner| question(*runner))
+    }
+
+    /// A run that stops at a known failure never reaches a new one.
+    pub(crate) fn early_stop(&self, output: &str) -> Option<Problem> {
+        let remedy = self.ask(|runner| runner.remedy_for_early_stop(output))?;
+        Some(Problem::new("the runner stopped at a failure, so the tests after it did not run", remedy))
     }
 
     pub(super) fn find(&self, test: impl Fn(&dyn Quirks) -> bool) -> Option<&'static dyn Quirks> {

@@ -82,6 +82,19 @@ impl<'a> TextStream<'a> {
         }
     }
 
+    /// Hands `each` the rest of the text, line by line, without the line breaks.
+    pub fn each_line(&mut self, mut each: impl FnMut(&str) -> Result<()>) -> Result<()> {
+        loop {
+            let window = self.window();
+            let whole_lines = if self.ended() { window.len() } else { window.rfind('\n').map_or(0, |end| end + 1) };
+            window[..whole_lines].lines().try_for_each(&mut each)?;
+            self.advance(whole_lines);
+            if !self.widen()? {
+                return Ok(());
+            }
+        }
+    }
+
     /// Turns the control character at `offset` of the window, and all after it, into spaces.
     pub fn blank_controls(&mut self, offset: usize) {
         let blanked = self.text[self.at + offset..].replace(|c: char| c < ' ' && c != '\n', " ");

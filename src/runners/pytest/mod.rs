@@ -62,6 +62,14 @@ impl Quirks for Pytest {
         case.class.trim().is_empty() && (case.failed() || case.marks.skipped)
     }
 
+    fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
+        // Further up, a failing test may quote a run of its own.
+        let mut last_lines = output.lines().rev().take(30);
+        last_lines
+            .any(|line| line.contains("!!! stopping after "))
+            .then_some("Run pytest without -x and --maxfail, or add --maxfail=0.")
+    }
+
     /// With xdist, every worker loads every module.
     fn mend(&self, message: &mut Message, _: &Suite) {
         if message.summary == errors::LOAD_ERROR {

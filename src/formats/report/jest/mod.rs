@@ -45,15 +45,15 @@ impl<'a> Reader<'a> {
 }
 
 impl JsonReader for Reader<'_> {
-    fn list_key(&self) -> &'static str {
-        "testResults"
+    fn long_member(&self) -> (&'static str, u8) {
+        ("testResults", b'[')
     }
 
     fn first_keys(&self) -> &'static [&'static str] {
         &["\"numFailedTest", "\"numTotalTest", "\"numPassedTest", "\"testResults\""]
     }
 
-    fn read_list(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()> {
+    fn read_long_member(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()> {
         self.has_list = true;
         let mut bulk = Bulk::default();
         walk::members(stream, b']', |stream| {

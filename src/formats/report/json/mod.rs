@@ -9,20 +9,19 @@ use super::document::Document;
 use super::stream::TextStream;
 use crate::model::{Draft, ReportKind};
 use crate::{Problem, Result};
-use string::Text;
 
 const OTHER_JSON: &str = "JSON of another kind";
 
 /// Reads one JSON object, if that turns out to be a report of its format.
 pub(super) trait JsonReader {
-    /// The key of the list that may be too long to hold whole.
-    fn list_key(&self) -> &'static str;
+    /// The key and the opening bracket of the member that may be too long to hold whole.
+    fn long_member(&self) -> (&'static str, u8);
 
     /// Keys with which a report of this format opens. They find it after a log, or after another report.
     fn first_keys(&self) -> &'static [&'static str];
 
-    /// Reads that list, which the stream is at.
-    fn read_list(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()>;
+    /// Reads the value of that member, which the stream is at.
+    fn read_long_member(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()>;
 
     /// Sees any other member, with its value as JSON.
     fn see_member(&mut self, key: &str, value: &str);
@@ -55,8 +54,8 @@ pub(super) fn read<'a>(
     }
     found.ok_or_else(|| {
         Problem::new(
-            "this is neither Jest JSON, JUnit XML nor SARIF",
-            "Have the runner write one of these. For plain text with one failure a line, pass --report lines.",
+            "this is not a report in any format that is read",
+            "Have the runner write JUnit XML, or the linter SARIF. For plain text with one failure a line, pass --report lines.",
         )
     })
 }
@@ -99,12 +98,11 @@ fn read_object(
 }
 
 fn read_member(stream: &mut TextStream<'_>, draft: &mut Draft, readers: &mut [Box<dyn JsonReader + '_>]) -> Result<()> {
-    let key = walk::value(stream, |text| walk::parse::<Text<'_>>(text).map(|(key, len)| (key.to_owned(), len)))?;
-    walk::expect(stream, b':')?;
-    if stream.peek_past_space()? == Some(b'[')
-        && let Some(reader) = readers.iter_mut().find(|reader| reader.list_key() == key)
+    let key = walk::key(stream)?;
+    if let Some(opener) = stream.peek_past_space()?
+        && let Some(reader) = readers.iter_mut().find(|reader| reader.long_member() == (&key, opener))
     {
-        return reader.read_list(stream, draft);
+        return reader.read_long_member(stream, draft);
     }
     walk::value(stream, |text| {
         let (IgnoredAny, len) = walk::parse(text)?;

@@ -2,6 +2,7 @@
 
 use serde::de::{Deserialize, IgnoredAny};
 
+use super::string::Text;
 use crate::formats::report::problems::{cut_off, malformed};
 use crate::formats::report::stream::TextStream;
 use crate::{Problem, Result};
@@ -25,7 +26,14 @@ pub(in crate::formats::report) fn members(
     Ok(())
 }
 
-pub(super) fn expect(stream: &mut TextStream<'_>, wanted: u8) -> Result<()> {
+/// The key of the member that the stream is at. It is left at the value.
+pub(in crate::formats::report) fn key(stream: &mut TextStream<'_>) -> Result<String> {
+    let key = value(stream, |text| parse::<Text<'_>>(text).map(|(key, len)| (key.to_owned(), len)))?;
+    expect(stream, b':')?;
+    Ok(key)
+}
+
+fn expect(stream: &mut TextStream<'_>, wanted: u8) -> Result<()> {
     match stream.peek_past_space()? {
         None => Err(cut_off()),
         Some(next) if next == wanted => {

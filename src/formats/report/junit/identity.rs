@@ -1,6 +1,7 @@
 //! The suite and name of a case. Ledgers store them, so they never change for a report that was read before.
 
 use crate::formats::report::elements::{Case, Suite};
+use crate::formats::report::intake::TOP_LEVEL;
 use crate::formats::report::quirks::{AllQuirks, Groups, Naming, Quirks, SuiteError};
 use crate::model::{WHOLE_RUN, root};
 
@@ -109,7 +110,7 @@ impl<'a> Place<'a> {
         if groups.peek().is_none() && names_script && is_own_file {
             return Identity::of_whole(file.unwrap_or(own));
         }
-        let suite = file.or_else(|| groups.next()).unwrap_or("(top level)");
+        let suite = file.or_else(|| groups.next()).unwrap_or(TOP_LEVEL);
         for group in groups {
             name.extend([group, " > "]);
         }

@@ -4,15 +4,12 @@ use quick_xml::events::BytesStart;
 
 use super::attributes;
 use super::results::Results;
+use crate::Result;
 use crate::cause::Message;
-use crate::formats::report::document::Document;
 use crate::formats::report::elements::Case;
 use crate::formats::report::quirks::AllQuirks;
+use crate::formats::report::xml::{self, XmlReader};
 use crate::model::Draft;
-use crate::{Problem, Result, text};
-
-/// Real reports nest a few dozen elements at most.
-const MAX_DEPTH: usize = 1000;
 
 /// What an open element is to us.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,8 +33,6 @@ pub(super) struct Tree<'a> {
     cases: Vec<Case>,
     open_cases: usize,
     suite_error: Message,
-    has_report: bool,
-    foreign_root: Option<String>,
 }
 
 impl<'a> Tree<'a> {
@@ -48,13 +43,7 @@ impl<'a> Tree<'a> {
             cases: Vec::new(),
             open_cases: 0,
             suite_error: Message::default(),
-            has_report: false,
-            foreign_root: None,
         }
-    }
-
-    pub fn is_open(&self) -> bool {
-        !self.open.is_empty()
     }
 
     fn case(&mut self) -> Option<&mut Case> {
@@ -63,49 +52,6 @@ impl<'a> Tree<'a> {
 
     fn is_in_case(&self) -> bool {
         self.open.iter().rfind(|open| **open != Open::Wrapper) == Some(&Open::Case)
-    }
-
-    /// Where text at this point belongs, if it matters.
-    pub fn text(&mut self) -> Option<&mut String> {
-        match self.open.iter().rfind(|open| **open != Open::Markup)? {
-            Open::Error => Some(&mut self.case()?.errors.last_mut()?.body),
-            Open::SuiteError => Some(&mut self.suite_error.body),
-            Open::Output => Some(&mut self.case()?.output),
-            _ => None,
-        }
-    }
-
-    pub fn add_text(&mut self, text: &str) {
-        if let Some(kept) = self.text() {
-            kept.push_str(text);
-        }
-    }
-
-    pub fn open(&mut self, element: &BytesStart<'_>) -> Result<()> {
-        if self.open.len() == MAX_DEPTH {
-            let cause = format!("elements nest deeper than the limit of {MAX_DEPTH}");
-            return Err(Problem::new(cause, "Check that a test runner wrote this file."));
-        }
-        let name = element.local_name();
-        let open = match (self.open.last(), name.as_ref()) {
-            (Some(Open::Ignored), _) => Open::Ignored,
-            (Some(Open::Error | Open::SuiteError | Open::Output | Open::Markup), _) => Open::Markup,
-            (_, "testsuite" | "testsuites") => {
-                self.has_report = true;
-                self.results.open_suite(attributes::suite(element)?);
-                Open::Suite
-            }
-            (None, other) => {
-                self.foreign_root = Some(other.into());
-                Open::Ignored
-            }
-            (_, "testcase") => self.open_case(element)?,
-            (_, "property") => self.open_property(element)?,
-            (_, other) if self.is_in_case() => self.open_in_case(other, element)?,
-            (_, other) => self.open_in_suite(other, element)?,
-        };
-        self.open.push(open);
-        Ok(())
     }
 
     fn open_case(&mut self, element: &BytesStart<'_>) -> Result<Open> {
@@ -118,7 +64,7 @@ impl<'a> Tree<'a> {
     }
 
     fn open_property(&mut self, element: &BytesStart<'_>) -> Result<Open> {
-        let name = attributes::property_name(element)?;
+        let [name] = xml::values(element, ["name"])?;
         self.results.see_property(&name);
         if self.results.runner.marks_expected_failure(&name)
             && let Some(case) = self.case()
@@ -170,8 +116,38 @@ impl<'a> Tree<'a> {
         }
         Ok(Open::Ignored)
     }
+}
 
-    pub fn close(&mut self) -> Result<()> {
+impl XmlReader for Tree<'_> {
+    const ROOTS: &'static [&'static str] = &["testsuite", "testsuites"];
+
+    fn open(&mut self, name: &str, element: &BytesStart<'_>) -> Result<()> {
+        let open = match (self.open.last(), name) {
+            (Some(Open::Ignored), _) => Open::Ignored,
+            (Some(Open::Error | Open::SuiteError | Open::Output | Open::Markup), _) => Open::Markup,
+            (_, "testsuite" | "testsuites") => {
+                self.results.open_suite(attributes::suite(element)?);
+                Open::Suite
+            }
+            (_, "testcase") => self.open_case(element)?,
+            (_, "property") => self.open_property(element)?,
+            (_, other) if self.is_in_case() => self.open_in_case(other, element)?,
+            (_, other) => self.open_in_suite(other, element)?,
+        };
+        self.open.push(open);
+        Ok(())
+    }
+
+    fn text(&mut self) -> Option<&mut String> {
+        match self.open.iter().rfind(|open| **open != Open::Markup)? {
+            Open::Error => Some(&mut self.case()?.errors.last_mut()?.body),
+            Open::SuiteError => Some(&mut self.suite_error.body),
+            Open::Output => Some(&mut self.case()?.output),
+            _ => None,
+        }
+    }
+
+    fn close(&mut self, _: &str) -> Result<()> {
         match self.open.pop() {
             Some(Open::Case) => {
                 self.open_cases -= 1;
@@ -183,16 +159,7 @@ impl<'a> Tree<'a> {
         }
     }
 
-    pub fn comment(&mut self, text: &str) {
+    fn comment(&mut self, text: &str) {
         self.results.see_comment(text);
-    }
-
-    pub fn finish(self) -> Result<Document> {
-        let Some(root) = self.foreign_root else { return Ok(Document::Report) };
-        let other = format!("XML with the root <{}>", text::shorten(&root, 80));
-        if self.has_report {
-            return Err(Problem::new(format!("beside the report there is {other}"), "Keep one report in each file."));
-        }
-        Ok(Document::Other(other))
     }
 }

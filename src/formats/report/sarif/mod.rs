@@ -22,15 +22,15 @@ pub(super) struct Reader {
 }
 
 impl JsonReader for Reader {
-    fn list_key(&self) -> &'static str {
-        "runs"
+    fn long_member(&self) -> (&'static str, u8) {
+        ("runs", b'[')
     }
 
     fn first_keys(&self) -> &'static [&'static str] {
         &["\"$schema\"", "\"runs\"", "\"version\""]
     }
 
-    fn read_list(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()> {
+    fn read_long_member(&mut self, stream: &mut TextStream<'_>, draft: &mut Draft) -> Result<()> {
         walk::members(stream, b']', |stream| {
             walk::value(stream, |text| {
                 self.misfit.parse_item(text, |run: ToolRun<'_>| {

@@ -1,3 +1,6 @@
+mod dotnet;
+mod texts;
+
 use super::Document;
 use crate::compare::diff;
 use crate::model::{Draft, ReportKind, Rooting, Run};
@@ -104,7 +107,7 @@ fn unsound_reports_are_refused_with_their_cause() {
     let passed = r#""status":"passed""#;
     let rows = [
         (" \n".into(), "is empty"),
-        ("Tests: 3 passed".into(), "neither Jest JSON"),
+        ("Tests: 3 passed".into(), "not a report in any format"),
         ("<testsuite><testcase name='a'/>".into(), "cut off"),
         ("<testsuite><testcase name='a'/></testsuite><?xml version='1.0'?>".into(), "cut off"),
         ("<testsuite><testcase name='a'></testsuite>".into(), "malformed"),

@@ -1,0 +1,7 @@
+//! CTRF.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| knownfail::fuzzing::reports::exercise_after(
+    "{\"reportFormat\":\"CTRF\",",
+    bytes
+));

@@ -1,0 +1,4 @@
+//! TRX.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| knownfail::fuzzing::reports::exercise_after("<TestRun id=\"\">", bytes));

@@ -1,0 +1,180 @@
+//! TRX, which `dotnet test --logger trx` writes.
+//!
+//! A result names its class only through a definition that may come later, so results wait for the end of their run.
+
+use std::mem::take;
+
+use foldhash::HashMap;
+use quick_xml::events::BytesStart;
+
+use super::document::Document;
+use super::intake::{Intake, Item, Order, check_count};
+use super::problems::RERUN;
+use super::quirks::AllQuirks;
+use super::stream::TextStream;
+use super::xml::{self, XmlReader};
+use crate::cause::Message;
+use crate::model::{Draft, Outcome, WHOLE_RUN};
+use crate::{Problem, Result};
+
+pub(super) fn opens(text: &str) -> bool {
+    // CppUnit's root has the same name, and no attribute.
+    xml::root(text)
+        .is_some_and(|root| root.local_name().as_ref() == "TestRun" && !root.attributes_raw().trim().is_empty())
+}
+
+pub(super) fn read(stream: &mut TextStream<'_>, draft: &mut Draft, quirks: &AllQuirks) -> Result<Document> {
+    xml::read(stream, Reader { draft, intake: Intake::new(quirks, "", Order::ByChance), run: TestRun::default() })
+}
+
+struct TestResult {
+    id: String,
+    name: String,
+    outcome: Outcome,
+    message: String,
+    inner: Inner,
+}
+
+/// What the rows or steps within a result showed.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Inner {
+    None,
+    NoFailure,
+    Failure,
+}
+
+#[derive(Default)]
+struct TestRun {
+    open: Vec<TestResult>,
+    results: Vec<TestResult>,
+    /// The class of each test, by the test's id.
+    classes: HashMap<String, String>,
+    defined_id: String,
+    is_in_message: bool,
+    /// The text of an open `<RunInfo>` that tells of an error.
+    notice: Option<String>,
+    outcome: String,
+    claimed_failures: usize,
+    /// Those of results that hold others too, as the header counts.
+    listed_failures: usize,
+}
+
+struct Reader<'a> {
+    draft: &'a mut Draft,
+    intake: Intake<'a>,
+    run: TestRun,
+}
+
+/// Each kind of test has an element of its own, such as `UnitTestResult`.
+fn is_result(element: &str) -> bool {
+    element.ends_with("TestResult") || element == "TestResultAggregation"
+}
+
+fn outcome(word: &str) -> Outcome {
+    match word {
+        "Passed" | "PassedButRunAborted" | "Completed" | "Warning" => Outcome::Passed,
+        "NotExecuted" | "Inconclusive" | "Pending" | "Skipped" => Outcome::Skipped,
+        _ => Outcome::Failed,
+    }
+}
+
+impl XmlReader for Reader<'_> {
+    const ROOTS: &'static [&'static str] = &["TestRun"];
+
+    fn open(&mut self, name: &str, element: &BytesStart<'_>) -> Result<()> {
+        let run = &mut self.run;
+        match name {
+            "Message" => run.is_in_message = true,
+            "UnitTest" => [run.defined_id] = xml::values(element, ["id"])?,
+            "TestMethod" => {
+                let [mut class] = xml::values(element, ["className"])?;
+                // Older files go on with the assembly and its version.
+                class.truncate(class.find(", ").unwrap_or(class.len()));
+                run.classes.insert(take(&mut run.defined_id), class);
+            }
+            "ResultSummary" => [run.outcome] = xml::values(element, ["outcome"])?,
+            "Counters" => run.claimed_failures = xml::values(element, ["failed"])?[0].parse().unwrap_or(0),
+            "RunInfo" if xml::values(element, ["outcome"])? == ["Error"] => run.notice = Some(String::new()),
+            _ if is_result(name) => {
+                let [id, name, word] = xml::values(element, ["testId", "testName", "outcome"])?;
+                run.open.push(TestResult {
+                    id,
+                    name,
+                    outcome: outcome(&word),
+                    message: String::new(),
+                    inner: Inner::None,
+                });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, name: &str) -> Result<()> {
+        match name {
+            "Message" => self.run.is_in_message = false,
+            "RunInfo" => self.close_notice()?,
+            "TestRun" => self.close_run()?,
+            _ if is_result(name) => self.run.close_result(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn text(&mut self) -> Option<&mut String> {
+        match self.run.open.last_mut() {
+            Some(result) if self.run.is_in_message && result.outcome.failed() => Some(&mut result.message),
+            _ => self.run.notice.as_mut(),
+        }
+    }
+}
+
+impl TestRun {
+    fn close_result(&mut self) {
+        let Some(result) = self.open.pop() else { return };
+        let failed = result.outcome.failed();
+        self.listed_failures += usize::from(failed);
+        if let Some(parent) = self.open.last_mut().filter(|parent| parent.inner != Inner::Failure) {
+            parent.inner = if failed { Inner::Failure } else { Inner::NoFailure };
+        }
+        let has_own_error = failed && (result.inner != Inner::Failure || !result.message.is_empty());
+        if result.inner == Inner::None || has_own_error {
+            self.results.push(result);
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// A crash or a failed clean-up shows only here. xUnit.net also names each failing test.
+    fn close_notice(&mut self) -> Result<()> {
+        match self.run.notice.take() {
+            Some(text) if !text.trim_end().ends_with("[FAIL]") => {
+                self.intake.add(Item::suite_error(WHOLE_RUN, text), self.draft)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn close_run(&mut self) -> Result<()> {
+        let run = take(&mut self.run);
+        for result in run.results {
+            let class = run.classes.get(&result.id).map_or("", String::as_str);
+            self.intake
+                .add(Item::of_class(class, &result.name, result.outcome, Message::of(result.message)), self.draft)?;
+        }
+        check_count(run.claimed_failures, run.listed_failures, "failure", self.draft);
+        let is_explained = match run.outcome.as_str() {
+            "" | "Completed" | "Passed" | "Warning" | "Inconclusive" => true,
+            "Failed" => self.intake.failures > 0,
+            _ => false,
+        };
+        if !is_explained {
+            let cause = format!(
+                "the run ended as \"{}\", which its tests do not explain",
+                crate::text::shorten(&run.outcome, 40)
+            );
+            self.draft.doubts.push(Problem::new(cause, RERUN));
+        }
+        Ok(())
+    }
+}
