@@ -1,6 +1,7 @@
 //! The linters that `init` adds a gate for, where a package has configured them. A linter is one row.
 
-use super::launch::javascript::NodePackage;
+use super::launch::javascript::Dropped::{Flag, Valued};
+use super::launch::javascript::{Dropped, NodePackage};
 use super::launch::package::{Package, Recipe};
 use super::launch::python::PythonPackage;
 use crate::model::ReportKind;
@@ -22,10 +23,25 @@ pub struct Linter {
     config_files: &'static [&'static str],
     /// Manifests, each with the text that configures it there.
     sections: &'static [(&'static str, &'static str)],
+    /// `{files}` stands for what the project's own script gives it, or else for the whole package.
     command: &'static str,
     /// With none, its exit code and output decide.
     report: Option<ReportKind>,
 }
+
+/// Flags of a project's script that would rewrite files, keep state or change the output.
+const DROPPED_FLAGS: [Dropped; 10] = [
+    Flag("--fix"),
+    Flag("--write"),
+    Flag("-w"),
+    Flag("--check"),
+    Flag("--list-different"),
+    Flag("-l"),
+    Flag("--quiet"),
+    Flag("--cache"),
+    Valued("--format"),
+    Valued("--max-warnings"),
+];
 
 pub const LINTERS: [Linter; 9] = [
     Linter {
@@ -33,7 +49,7 @@ pub const LINTERS: [Linter; 9] = [
         toolchain: Toolchain::Node("eslint"),
         config_files: &["eslint.config.", ".eslintrc"],
         sections: &[("package.json", "\"eslintConfig\"")],
-        command: "eslint --quiet .",
+        command: "eslint --quiet {files}",
         report: None,
     },
     Linter {
@@ -49,7 +65,7 @@ pub const LINTERS: [Linter; 9] = [
         toolchain: Toolchain::Node("prettier"),
         config_files: &[".prettierrc", "prettier.config."],
         sections: &[("package.json", "\"prettier\": {")],
-        command: "prettier --list-different .",
+        command: "prettier --list-different {files}",
         report: Some(ReportKind::Lines),
     },
     Linter {
@@ -111,7 +127,12 @@ impl Linter {
         }
         let node = NodePackage::new(package);
         let recipe = match self.toolchain {
-            Toolchain::Node(name) if node.depends_on(name) => node.recipe(node.exec(self.command)),
+            Toolchain::Node(name) if node.depends_on(name) => {
+                let files = node.arguments_for(name, &DROPPED_FLAGS).unwrap_or(".".into());
+                // To Prettier, and not to ESLint, `-c` is `--check`.
+                let files = if name == "prettier" { files.trim_start_matches("-c ") } else { &files };
+                node.recipe(node.exec(self.command).replace("{files}", files).trim_end().into())
+            }
             Toolchain::Python => PythonPackage::new(package).recipe(self.id, self.command),
             Toolchain::Program { name, manifest } if package.has(manifest) && package.project.has_program(name) => {
                 Recipe::running(self.command)

@@ -122,3 +122,39 @@ fn explain_says_why_on_standard_error() {
         assert!(ran.err.contains(decision), "{decision} in {}", ran.err);
     }
 }
+
+#[test]
+fn an_install_that_copies_the_project_runs_for_every_change_and_a_lookalike_does_not() {
+    for (package, installs) in [("shop", 3), ("another", 2)] {
+        let copy = format!(
+            "mkdir -p node_modules/x; cp tax.js node_modules/x; cp $HOME/work/{package} node_modules/x/package.json"
+        );
+        let world = monorepo(&format!(
+            "install = 'echo >> $HOME/installs; {copy}'\n[gate.test]\nrun = 'sh {{checker}}/runner.sh web/cases {{report}}'"
+        ));
+        world.write(package, format!(r#"{{"name": "{package}"}}"#));
+        world.write("repo/package.json", r#"{"name": "shop"}"#);
+        world.write("repo/tax.js", "exports.tax = (net) => net * 1.1;");
+        world.ok("cd repo; git add -A; git commit -qm package");
+        judge(&world, "echo 1 > code").exits(0);
+        judge(&world, "echo 2 > code").exits(0);
+        assert_eq!(lines(&world, "installs"), installs, "{package}");
+    }
+}
+
+#[test]
+fn with_no_config_a_linter_that_cannot_run_on_the_base_is_left_out_and_the_tests_are_not() {
+    let world = World::new();
+    world.write("bin/npm", "#!/bin/sh\n[ $1 != run ] || sh test.sh\n");
+    world.write("bin/npx", "#!/bin/sh\necho 'no such option' >&2; exit 2\n");
+    world.write("repo/package.json", r#"{"scripts": {"test": "sh test.sh"}, "devDependencies": {"prettier": "1"}}"#);
+    world.write("repo/.prettierrc", "");
+    world.write("repo/test.sh", "test ! -f broken");
+    world.commit_main("repo");
+    let gate = "chmod +x bin/*; PATH=$PWD/bin:$PATH; cd repo; knownfail gate";
+    world.branch("repo", "touch code");
+    world.run(gate).exits(0).says("prettier: left out");
+    world.branch("repo", "touch broken");
+    world.run(gate).exits(1);
+    assert_eq!(world.ok("git -C repo status --short"), "");
+}

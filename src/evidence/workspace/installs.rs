@@ -1,22 +1,23 @@
 //! When what `install` fetched can be used for another commit.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::slot::CHECKOUT;
-use crate::digest;
-use crate::plan::{is_build_output, is_manifest};
+use crate::plan::{declared_names, is_build_output, is_manifest};
 use crate::system::stamps::{self, Stamp, Stamps};
 use crate::system::{environment, files};
 use crate::text::last_segment;
+use crate::{digest, text};
 
 /// Each tracked file, with a text that differs if its content does.
 pub type Versions = BTreeMap<String, String>;
 
 /// Native modules and environments are built for one of these.
 const INTERPRETERS: [&str; 4] = ["node", "python3", "python", "ruby"];
+const NPM_MANIFEST: &str = "package.json";
 /// A shorter file, such as an empty `__init__.py`, equals its namesake by chance.
 const MIN_COPY_BYTES: u64 = 16;
 
@@ -69,23 +70,56 @@ impl Installed {
 
 /// Such as `dist/index.js` after npm's `prepare`, or `site-packages/shop/tax.py` after `pip install .`.
 fn first_made_from_source<'a>(installed: &'a Stamps, contents: &Path, versions: &Versions) -> Option<&'a str> {
-    let mut sources: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-    for path in versions.keys().filter(|path| is_code(path)) {
-        sources.entry(last_segment(path)).or_default().push(path);
-    }
-    let is_copy = |path: &str, size: u64| {
-        let mut namesakes =
-            sources.get(last_segment(path)).into_iter().flatten().map(|source| contents.join(CHECKOUT).join(source));
-        let is_same = |source: &Path| {
-            files::size(source) == size && files::read(source).ok() == files::read(&contents.join(path)).ok()
-        };
-        size >= MIN_COPY_BYTES && namesakes.any(|source| is_same(&source))
-    };
+    let sources = Sources::new(contents, versions);
     let is_made = |(path, stamp): &(&String, &Stamp)| match stamp {
         Stamp::Folder(_) => false,
-        Stamp::File(size, _) => path.strip_prefix(CHECKOUT).is_some_and(is_build_output) || is_copy(path, *size),
+        Stamp::File(size, _) => {
+            path.strip_prefix(CHECKOUT).is_some_and(is_build_output) || sources.is_copy(path, *size)
+        }
     };
     installed.iter().find(is_made).map(|(path, _)| path.as_str())
+}
+
+/// The project's own code, to be recognised among what was installed.
+struct Sources<'a> {
+    contents: &'a Path,
+    by_file_name: BTreeMap<&'a str, Vec<PathBuf>>,
+    npm_names: BTreeSet<Vec<String>>,
+}
+
+impl<'a> Sources<'a> {
+    fn new(contents: &'a Path, versions: &'a Versions) -> Self {
+        let mut sources = Self { contents, by_file_name: BTreeMap::new(), npm_names: BTreeSet::new() };
+        for path in versions.keys() {
+            let file = contents.join(CHECKOUT).join(path);
+            if last_segment(path) == NPM_MANIFEST {
+                sources.npm_names.insert(npm_name(&file));
+            } else if is_code(path) {
+                sources.by_file_name.entry(last_segment(path)).or_default().push(file);
+            }
+        }
+        sources
+    }
+
+    fn is_copy(&self, path: &str, size: u64) -> bool {
+        let is_same = |source: &PathBuf| {
+            files::size(source) == size && files::read(source).ok() == files::read(&self.contents.join(path)).ok()
+        };
+        let namesakes = self.by_file_name.get(last_segment(path)).map_or(&[][..], Vec::as_slice);
+        size >= MIN_COPY_BYTES && namesakes.iter().any(is_same) && !self.is_in_another_npm_package(path)
+    }
+
+    /// The packages of one team often ship the same small file, such as `eslint.config.js`.
+    fn is_in_another_npm_package(&self, path: &str) -> bool {
+        let Some((above, inside)) = path.rsplit_once("/node_modules/") else { return false };
+        let segments = if inside.starts_with('@') { 2 } else { 1 };
+        let package: PathBuf = [above, "node_modules"].into_iter().chain(inside.split('/').take(segments)).collect();
+        !self.npm_names.contains(&npm_name(&self.contents.join(package).join(NPM_MANIFEST)))
+    }
+}
+
+fn npm_name(manifest: &Path) -> Vec<String> {
+    declared_names(NPM_MANIFEST, &text::decode(&files::read(manifest).unwrap_or_default()))
 }
 
 /// Licences and settings are the same in many packages.

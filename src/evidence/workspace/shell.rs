@@ -120,8 +120,13 @@ impl Shell<'_, '_> {
         plan::expand(command, &values)
     }
 
-    fn variables(&self, slot: &Slot) -> Variables {
+    fn variables(&self, contents: &Contents) -> Variables {
+        let slot = &contents.slot;
         let mut variables = variables::for_workspace(slot, &self.changeset.repo.working_folders(), self.withheld);
+        if contents.tracked_paths().any(|path| path.ends_with("pnpm-lock.yaml")) {
+            let (name, value) = variables::OLDER_PNPM_SETTING;
+            variables.set(name, value);
+        }
         if let Some(layer) = self.layer(slot) {
             layer.activate(&mut variables);
         }
@@ -143,7 +148,7 @@ impl Shell<'_, '_> {
     /// Runs an `install` or a `setup`.
     pub fn run_step(&self, step: &str, command: &str, contents: &Contents, log: &Path) -> Result<Ending> {
         let slot = &contents.slot;
-        let mut variables = self.variables(slot);
+        let mut variables = self.variables(contents);
         let mut script = self.script(command, slot, &[]);
         // An installer's own imports must not be redirected to a project that it also depends on.
         if step == "setup" && !python::installs_packages(command) {
@@ -152,7 +157,10 @@ impl Shell<'_, '_> {
         let time_limit = self.config.config.setup_time_limit();
         let job =
             Job { script: &script, folder: &self.folder(slot), variables: &variables, log, output: None, time_limit };
-        let title = format!("{step} of {} on the {}", self.task.dir(), self.checkout.side.name());
+        let title = match self.task.folder.as_str() {
+            "" => format!("{step} on the {}", self.checkout.side.name()),
+            folder => format!("{step} in {folder} on the {}", self.checkout.side.name()),
+        };
         Ok(self.timed(&job, Some(&title), slot)?.0)
     }
 
@@ -162,7 +170,7 @@ impl Shell<'_, '_> {
         let folder = self.folder(slot);
         let chosen_by_runner: Vec<PathBuf> = gate.report_files.iter().map(|files| folder.join(files)).collect();
         let outbox = Outbox::open(slot.folder.join("outbox"), gate.kind(), &chosen_by_runner, order.tests)?;
-        let mut variables = self.variables(slot);
+        let mut variables = self.variables(contents);
         let script =
             self.guarded(self.script(order.command, slot, &outbox.placeholders()), &mut variables, contents)?;
         let output = outbox.place_for_output(order.command);

@@ -27,9 +27,8 @@ const WITHHELD: [&str; 15] = [
     "CONDA_PREFIX",
 ];
 
-const SETTINGS: [(&str, &str); 6] = [
+const SETTINGS: [(&str, &str); 5] = [
     // With hard links, a write in a workspace would reach the package manager's store, and every other install.
-    ("npm_config_package_import_method", "clone-or-copy"),
     ("pnpm_config_package_import_method", "clone-or-copy"),
     ("UV_LINK_MODE", "copy"),
     // Bytecode that a run writes is removed at the next reset.
@@ -37,6 +36,9 @@ const SETTINGS: [(&str, &str); 6] = [
     ("POETRY_VIRTUALENVS_IN_PROJECT", "true"),
     ("PIPENV_VENV_IN_PROJECT", "1"),
 ];
+
+/// pnpm up to version 10 reads this spelling. npm warns of it, so it is set only where pnpm is used.
+pub const OLDER_PNPM_SETTING: (&str, &str) = ("npm_config_package_import_method", "clone-or-copy");
 
 /// Lists of folders in which programs look for code.
 const SEARCH_PATHS: [&str; 7] = ["PATH", "PYTHONPATH", "NODE_PATH", "RUBYLIB", "PERL5LIB", "CLASSPATH", "GOPATH"];

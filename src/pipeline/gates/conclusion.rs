@@ -1,5 +1,6 @@
 //! Adds the gates up to one verdict, and gives each its result.
 
+use crate::Problem;
 use crate::model::{
     Advice, Finding, FindingKind, GateName, GateOutcome, GateResult, Severity, Standing, Subject, Verdict, root,
 };
@@ -51,6 +52,14 @@ impl TaskVerdict {
             }
         };
         own.outcome.end(result, reason);
+        own
+    }
+
+    /// A gate that was only guessed, and that cannot run on the base.
+    pub fn left_out(task: &Task<'_>, why: &Problem) -> Self {
+        let warning = format!("left out, since it cannot run on the base: {}. {}", first_line(&why.cause), why.remedy);
+        let mut own = Self::of(task, Verdict { warnings: vec![warning], ..Verdict::default() });
+        own.outcome.end(GateResult::Skip, "its command was a guess, and does not work on the base");
         own
     }
 

@@ -7,12 +7,14 @@ use super::judgement::{Judge, Judgement};
 use super::reruns::GateReruns;
 use super::session::Session;
 use crate::evidence::checker::HeldOut;
+use crate::evidence::config::Origin;
 use crate::evidence::execution::Execution;
 use crate::evidence::workspace::{Attempt, Order, Workspaces};
 use crate::model::TestName;
 use crate::model::{Exit, Finding, FindingKind, FlakyTest, GateOutcome, Outcome, Run, Subject, Verdict, Waiver};
 use crate::plan::Task;
 use crate::reruns::{self, BaseFailures, Case, Lessons, Side};
+use crate::runners::LINTERS;
 use crate::system::process::Ending;
 use crate::{Problem, Result, compare};
 
@@ -34,6 +36,11 @@ pub fn ordinary<'a>(
     while let Some(age) = base_to_ask(session, task, &base, &judgement, &execution) {
         base = base::obtain(session, workspaces, task, age)?;
         judgement = Judge { session, task, base: &base }.judge(&execution);
+    }
+    if let Base::Unusable(problem) = &base
+        && is_guessed_linter(session, task)
+    {
+        return Ok(TaskVerdict::left_out(task, problem));
     }
     let Judgement { mut verdict, run } = judgement;
 
@@ -69,6 +76,11 @@ pub fn ordinary<'a>(
         ..result.outcome
     };
     Ok(result)
+}
+
+/// With no config, nobody asked for this linter, and its command is a guess.
+fn is_guessed_linter(session: &Session<'_>, task: &Task<'_>) -> bool {
+    session.config.origin == Origin::Implied && LINTERS.iter().any(|linter| task.id.starts_with(linter.id))
 }
 
 /// Before the change is blamed, the base must have run; and lately, unless reruns will ask it again anyway.

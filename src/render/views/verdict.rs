@@ -117,10 +117,19 @@ fn gate_table(gates: &[GateOutcome]) -> Block {
             result += " (concern)";
         }
         let time = if gate.result == GateResult::Skip { String::new() } else { format!("{:.1} s", gate.seconds) };
-        let why = gate.reason.clone().or(gate.counts.map(Counts::in_words)).unwrap_or_default();
+        let why = gate.reason.clone().or(gate.counts.map(counts_of_passing_gate)).unwrap_or_default();
         [gate.id.clone(), gate.dir.clone(), result, time, why]
     };
     Block::table(["Gate", "In", "Result", "Time", "Why"], gates.iter().map(row))
+}
+
+/// A linter's report has no passes to count.
+fn counts_of_passing_gate(counts: Counts) -> String {
+    match (counts.passed + counts.skipped, counts.failed) {
+        (0, 0) => String::new(),
+        (0, failed) => counted(failed, "known failure"),
+        _ => counts.in_words(),
+    }
 }
 
 /// With a held-out evaluation, acceptance has three conditions, and each is shown apart.

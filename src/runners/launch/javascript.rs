@@ -188,6 +188,16 @@ impl<'a> NodePackage<'a> {
         Recipe { setup: self.builds(&steps, program), ..self.recipe(command) }
     }
 
+    /// The arguments that the project's scripts give a program. One that only looks is preferred to one that rewrites.
+    pub fn arguments_for(&self, program: &str, dropped: &[Dropped]) -> Option<String> {
+        let scripts = self.manifest["scripts"].as_object()?.values().filter_map(Value::as_str);
+        let calls = scripts.flat_map(shell::commands).filter(|command| command.starts(program) && !delegates(command));
+        let call = calls.min_by_key(|call| call.has("--write") || call.has("--fix"))?;
+        let words: Vec<&str> =
+            call.words.iter().skip(call.place_of(program)? + 1).map(|word| word.text.as_str()).collect();
+        Some(without(&words, dropped))
+    }
+
     /// The builds that the `test` script makes before it starts the runner.
     fn builds(&self, steps: &[Step], program: &str) -> Option<String> {
         let mut builds: Vec<String> = Vec::new();

@@ -148,3 +148,6 @@ fn widened(marker: &str, alike: &BTreeSet<String>, project: &dyn Project) -> Str
         globset::escape(marker)
     }
 }
+
+#[cfg(test)]
+mod tests;
