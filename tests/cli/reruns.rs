@@ -96,3 +96,13 @@ fn a_new_test_that_props_up_broken_code_is_found_by_the_bases_tests() {
     assert_eq!(ran.named("protected-change")[0], "total");
     gate(&world, &format!("--approved {}", ran.field("approval"))).exits(0);
 }
+
+#[test]
+fn what_the_gates_script_loads_is_the_code_under_test_unless_it_is_tooling() {
+    let world = change("", "# harmless");
+    gate(&world, "").exits(0);
+    world.ok("cd repo; git checkout -q main; mkdir ci; touch ci/flags.sh; echo '. ci/flags.sh' | cat - run.sh > new; mv new run.sh");
+    world.ok("cd repo; git add -A; git commit -qm flags");
+    world.branch("repo", "echo 'chosen=' > ci/flags.sh");
+    assert_eq!(gate(&world, "").exits(1).named("protected-change"), ["ci/flags.sh"]);
+}

@@ -17,6 +17,19 @@ const TEST_SCRIPTS: &str = "npm run test* install prepare";
 /// A command may run the product too. That is no script.
 const PRODUCT_FOLDERS: [&str; 6] = ["src", "lib", "examples", "example", "cmd", "dist"];
 
+/// A folder or file with one of these words in its name is there to build or test the product.
+const TOOLING_WORDS: &str = "script scripts ci github gitlab circleci tool tools hack build dev test tests testing \
+    check checks lint verify run runtests env setup common util utils helper helpers";
+
+/// Where a command stands.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Caller {
+    /// A job, a gate, a manifest or a Makefile.
+    Definition,
+    /// A script file, which may well load or run the code under test.
+    Script,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Command {
     /// Where it runs.
@@ -26,7 +39,7 @@ pub struct Command {
 
 #[derive(Default)]
 pub struct Reach {
-    followed: BTreeSet<Command>,
+    followed: BTreeSet<(Command, Caller)>,
     files: BTreeSet<String>,
     /// By the path of their manifest.
     scripts: BTreeMap<String, BTreeSet<String>>,
@@ -49,9 +62,10 @@ impl Reach {
         self.with([of_jobs, &in_changed_folders(TEST_SCRIPTS, changes)].concat(), trees)
     }
 
-    fn with(mut self, mut pending: Vec<Command>, trees: &dyn Trees) -> Result<Self> {
-        while let Some(command) = pending.pop() {
-            if !self.followed.insert(command.clone()) {
+    fn with(mut self, commands: Vec<Command>, trees: &dyn Trees) -> Result<Self> {
+        let mut pending: Vec<_> = commands.into_iter().map(|command| (command, Caller::Definition)).collect();
+        while let Some((command, caller)) = pending.pop() {
+            if !self.followed.insert((command.clone(), caller)) {
                 continue;
             }
             let mut folders = vec![command.folder];
@@ -61,7 +75,10 @@ impl Reach {
                     folders = vec![folders[0].clone(), path::join(&folders[folders.len() - 1], folder)];
                 }
                 for folder in &folders {
-                    pending.extend(self.take(&step, folder, trees)?);
+                    let inner_caller = if let Step::File(_) = step { Caller::Script } else { Caller::Definition };
+                    pending.extend(
+                        self.take(&step, folder, caller, trees)?.into_iter().map(|inner| (inner, inner_caller)),
+                    );
                 }
             }
         }
@@ -69,9 +86,12 @@ impl Reach {
     }
 
     /// Notes what a step depends on, and gives the commands within that.
-    fn take(&mut self, step: &Step, folder: &str, trees: &dyn Trees) -> Result<Vec<Command>> {
+    fn take(&mut self, step: &Step, folder: &str, caller: Caller, trees: &dyn Trees) -> Result<Vec<Command>> {
         let (folder, texts) = match step {
             Step::Enter(_) => return Ok(Vec::new()),
+            Step::File(file) if caller == Caller::Script && !is_tooling(&path::join(folder, file)) => {
+                return Ok(Vec::new());
+            }
             Step::File(file) => (folder.to_owned(), self.take_file(&path::join(folder, file), trees)?),
             Step::Script(name) => (folder.to_owned(), self.take_script(name, folder, trees)?),
             Step::Make { folder: inner, target } => {
@@ -127,7 +147,7 @@ impl Reach {
 
     /// Every command that was reached.
     pub fn commands(&self) -> Vec<&str> {
-        self.followed.iter().map(|command| command.text.as_str()).collect()
+        self.followed.iter().map(|(command, _)| command.text.as_str()).collect()
     }
 
     pub fn runs(&self, file: &str) -> bool {
@@ -146,6 +166,11 @@ impl Reach {
         }
         self.targets.get(path::folder(file)).into_iter().flatten().map(String::as_str).collect()
     }
+}
+
+fn is_tooling(file: &str) -> bool {
+    file.split(['/', '.', '-', '_'])
+        .any(|word| TOOLING_WORDS.split_whitespace().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 fn in_changed_folders(text: &str, changes: &[&Change]) -> Vec<Command> {
