@@ -22,8 +22,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, name: linux-x64, launcher: true }
-          - { os: ubuntu-22.04-arm, name: linux-arm64 }
+          - { os: ubuntu-24.04, name: linux-x64, launcher: true }
+          - { os: ubuntu-24.04-arm, name: linux-arm64 }
           - { os: macos-15, name: darwin-arm64 }
           - { os: macos-15-intel, name: darwin-x64 }
           - { os: windows-2025, name: win32-x64, ending: .exe }
@@ -32,7 +32,7 @@ jobs:
       NAME: ${{ matrix.name }}
       BINARY: knownfail${{ matrix.ending }}
     steps:
-      - uses: actions/checkout@08c6903cd8c0fde910a37f88322edcfb5dd907a8 # v5.0.0
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - run: rustup default 1.95.0

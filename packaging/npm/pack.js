@@ -6,7 +6,6 @@ const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
 
-const RELEASED = ["linux-x64", "linux-arm64", "darwin-arm64", "darwin-x64", "win32-x64"];
 const root = path.join(__dirname, "..", "..");
 const [binary, output] = process.argv.slice(2);
 
@@ -39,12 +38,8 @@ pack(
   { name: `knownfail-${process.platform}-${process.arch}`, os: [process.platform], cpu: [process.arch] },
   { [path.basename(binary)]: binary },
 );
+// It depends on no platform's package. None is in a registry, so `npm ci` would fail, or fetch a stranger's.
 pack(
-  {
-    name: "knownfail",
-    bin: { knownfail: "knownfail.js" },
-    engines: { node: ">=18" },
-    optionalDependencies: Object.fromEntries(RELEASED.map((name) => [`knownfail-${name}`, fromCargo("version")])),
-  },
+  { name: "knownfail", bin: { knownfail: "knownfail.js" }, engines: { node: ">=18" } },
   { "knownfail.js": path.join(__dirname, "bin", "knownfail.js"), "README.md": path.join(root, "README.md") },
 );

@@ -87,3 +87,16 @@ fn the_manuals_links_configs_and_flags_exist() {
         }
     }
 }
+
+#[test]
+#[ignore = "needs actionlint"]
+fn the_manuals_workflows_pass_actionlint() {
+    let world = World::new();
+    let blocks = pages().into_iter().flat_map(|page| blocks(&page, "yaml"));
+    let workflows: Vec<String> = blocks.filter(|block| block.contains("\njobs:\n")).collect();
+    assert!(workflows.len() >= 3);
+    for workflow in workflows {
+        world.write("workflow.yml", workflow);
+        world.ok("actionlint workflow.yml");
+    }
+}

@@ -1,6 +1,7 @@
 //! The program as users run it. The tests drive it through `sh` and `git`.
 #![cfg(unix)]
 
+mod action;
 mod check;
 mod documents;
 mod gate;

@@ -27,7 +27,10 @@ def inherit_scripts(layer: Path) -> None:
     """A script names its interpreter, so `pip` or `pytest` would otherwise run outside the layer."""
     scripts = own_folder("scripts", layer)
     start = f"#!/bin/sh\n'''exec' \"{scripts / 'python'}\" \"$0\" \"$@\"\n' '''\n".encode()
-    inherited = {f"pip{version}": b"import sys\nfrom pip._internal.cli.main import main\nsys.exit(main())\n" for version in ("", "3")}
+    inherited = {
+        f"pip{version}": b"import sys\nfrom pip._internal.cli.main import main\nsys.exit(main())\n"
+        for version in ("", "3")
+    }
     for script in Path(sysconfig.get_path("scripts")).glob("*"):
         if script.is_file() and script.stat().st_size < 4096:
             first_line, _, body = script.read_bytes().partition(b"\n")
