@@ -19,6 +19,6 @@ mod words;
 pub(crate) use message::{Excerpt, Message, Refinement, Repetition};
 pub(crate) use names::steady_name;
 pub(crate) use plain::{lines, plain};
-pub(crate) use secret::{may_hold_secret, redact, redact_name};
+pub(crate) use secret::{may_hold_secret, redact, redact_code, redact_name};
 pub(crate) use v2::masked_lines;
 pub(crate) use variables::{Secrets, is_secret_variable};

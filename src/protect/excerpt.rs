@@ -47,7 +47,7 @@ pub fn of(path: &str, old: &str, new: &str) -> Excerpt {
 
 /// An approver must see code as it is, so only what is surely a secret is hidden there.
 pub fn visible<'a>(path: &str, line: &'a str) -> Cow<'a, str> {
-    if wildcard::any(&PRIVATE_FILES, path::name(path)) { cause::redact(line) } else { cause::redact_name(line) }
+    if wildcard::any(&PRIVATE_FILES, path::name(path)) { cause::redact(line) } else { cause::redact_code(line) }
 }
 
 /// A digest of the changed lines and a few around them. `None` if the texts are equal, or too long to compare.

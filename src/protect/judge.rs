@@ -2,16 +2,16 @@
 
 use foldhash::HashSet;
 
-use super::ci::reach::Reach;
-use super::ci::{self, Pipelines};
+use super::ci::reach::{self, Reach};
+use super::ci::{self, Pipelines, Scripts};
 use super::objection::{Gravity, Objection};
 use super::patterns::Patterns;
 use super::rules::Rules;
 use super::sorting::Sorted;
 use super::suite::{BaseTests, Suite};
-use super::syntax::Document;
+use super::syntax::{Document, Language};
 use super::trees::Trees;
-use super::{ledgers, manifest, source};
+use super::{ledgers, manifest, path, source};
 use crate::Result;
 use crate::model::{Change, Finding};
 
@@ -27,10 +27,15 @@ pub fn any_change(patterns: &Patterns, changes: &[Change], trees: &dyn Trees) ->
 /// When content that a rule needs is not available.
 pub fn findings(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<Vec<Finding>> {
     let changes = rules.without_exempt(changes);
-    let pipelines = Pipelines::of_base(trees)?;
-    let by_gates = Reach::of_gates(&rules.commands, &changes, trees)?;
-    let linters = rules.tools_in(&by_gates.commands());
-    let reach = by_gates.with_tests(&pipelines.test_commands(), &changes, trees)?;
+    let scripts = Scripts::new(trees);
+    let mut reach = Reach::of_gates(&rules.commands, &changes, &scripts)?;
+    let linters = rules.tools_in(&reach.commands());
+    let mut pipelines = Pipelines::default();
+    // Most changes hold only tests and the product, and need not wait for the workflows to be read.
+    if changes.iter().any(|change| may_be_run_by_a_job(change, rules)) {
+        pipelines = Pipelines::of_base(&scripts)?;
+        reach = reach.with_tests(&pipelines.frozen_jobs().collect::<Vec<_>>(), &changes, &scripts)?;
+    }
     let sorted = Sorted::new(rules, &reach, &changes, trees)?;
     let suite = Suite::load(&sorted, trees)?;
 
@@ -38,7 +43,7 @@ pub fn findings(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<
     objections.extend(source::objections(suite.sources(), rules, trees)?);
     objections.extend(source::suppressions(&changes, &linters, trees)?);
     objections.extend(ledgers::objections(&sorted.ledgers, trees)?);
-    objections.extend(pipelines.objections(&sorted.workflows, trees)?);
+    objections.extend(pipelines.objections(&sorted.workflows, &scripts)?);
     objections.extend(sorted.harness.iter().map(|change| harness(change, rules, trees)));
     let in_harness: HashSet<&str> = sorted.harness.iter().map(|change| change.path.as_str()).collect();
     for change in changes.iter().filter(|change| !in_harness.contains(change.path.as_str())) {
@@ -62,6 +67,11 @@ pub fn findings(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<
 pub fn base_tests(rules: &Rules, changes: &[Change], trees: &dyn Trees) -> Result<Option<BaseTests>> {
     let sorted = Sorted::new(rules, &Reach::default(), &rules.without_exempt(changes), trees)?;
     Suite::load(&sorted, trees)?.base_tests(trees)
+}
+
+fn may_be_run_by_a_job(change: &Change, rules: &Rules) -> bool {
+    let is_test_code = Language::of(&change.path).is_some() && rules.is_test(change);
+    change.leads_elsewhere() || !(is_test_code || reach::is_product(&change.path) || path::is_prose(&change.path))
 }
 
 fn harness(change: &Change, rules: &Rules, trees: &dyn Trees) -> Objection {

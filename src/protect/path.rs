@@ -18,6 +18,10 @@ pub fn extension(path: &str) -> &str {
     name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+pub fn is_prose(path: &str) -> bool {
+    matches!(extension(path), "md" | "rst" | "adoc")
+}
+
 /// The folders above it, from the root down.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::once("").chain(path.match_indices('/').map(|(end, _)| &path[..end]))

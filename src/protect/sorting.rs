@@ -45,7 +45,7 @@ impl<'a> Sorted<'a> {
                 if is_test_code { &mut sorted.test_code } else { &mut sorted.test_data }
             } else if is_code {
                 &mut sorted.source
-            } else if matches!(path::extension(file), "md" | "rst" | "adoc") {
+            } else if path::is_prose(file) {
                 continue;
             } else {
                 &mut sorted.other

@@ -26,6 +26,11 @@ pub(crate) fn redact_name(name: &str) -> Cow<'_, str> {
     replace(name, |token| finders.iter().find_map(|find| find(token)))
 }
 
+/// A line of code without what can only be a secret. `secret = generate()` is code that a reviewer must see.
+pub(crate) fn redact_code(line: &str) -> Cow<'_, str> {
+    replace(line, |token| login::in_url(token).or_else(|| look::vendor_token(token)))
+}
+
 /// A quick test that spares most names the work of [`redact_name`].
 pub(crate) fn may_hold_secret(name: &str) -> bool {
     const CAPITALS_OF_A_TOKEN: u8 = 6;

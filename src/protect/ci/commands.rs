@@ -46,6 +46,13 @@ const STARTERS: [&str; 21] = [
 const SCRIPT_RUNNERS: [&str; 9] =
     ["npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently", "composer"];
 
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Command {
+    /// Where it runs.
+    pub folder: String,
+    pub text: String,
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub enum Step {
     /// `cd`.

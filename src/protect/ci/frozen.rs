@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::commands;
 use super::reach::Reach;
+use super::scripts::Scripts;
 use super::workflow::{Job, JobKind, Workflow};
 use crate::Result;
 use crate::protect::trees::{Side, Trees};
@@ -48,11 +49,15 @@ const PLUMBING: [&str; 17] = [
 /// Their `install` only fetches what it names, which Maven's does not.
 const INSTALLERS: [&str; 7] = ["pip", "pip3", "pipx", "gem", "composer", "apt-get", "brew"];
 
+/// The words by which the name of a workflow's file says that it is for something else.
+const OTHER_WORK: [&str; 8] = ["docs", "deploy", "publish", "release", "notify", "label", "stale", "pages"];
+
 /// The ids of a workflow's frozen jobs.
-pub fn jobs(workflow: &Workflow, trees: &dyn Trees) -> Result<BTreeSet<String>> {
+pub fn jobs(workflow: &Workflow, scripts: &Scripts<'_>) -> Result<BTreeSet<String>> {
     let mut frozen = BTreeSet::new();
     for job in &workflow.jobs {
-        if job.kind == JobKind::Template || runs_tests(job, trees)? {
+        if job.kind == JobKind::Template || runs_tests(job, scripts)? {
+            tracing::debug!("the job {} may run tests, so it is frozen", job.id);
             frozen.insert(job.id.clone());
         }
     }
@@ -69,16 +74,16 @@ pub fn jobs(workflow: &Workflow, trees: &dyn Trees) -> Result<BTreeSet<String>> 
     }
 }
 
-fn runs_tests(job: &Job, trees: &dyn Trees) -> Result<bool> {
+fn runs_tests(job: &Job, scripts: &Scripts<'_>) -> Result<bool> {
     if [&job.id, &job.name].into_iter().chain(&job.uses).any(|text| speaks_of_tests(text)) {
         return Ok(true);
     }
     for called in &job.uses {
-        if calls_tests(called, trees)? {
+        if calls_tests(called, scripts.trees)? {
             return Ok(true);
         }
     }
-    let reach = Reach::of(job.commands.clone(), trees)?;
+    let reach = Reach::of(job.commands.clone(), scripts)?;
     let mut simple = reach.commands().into_iter().flat_map(commands::simple_commands);
     Ok(simple.any(|words| is_test_command(&words)))
 }
@@ -102,7 +107,8 @@ fn speaks_of_tests(text: &str) -> bool {
 /// Whether an action or workflow may run tests. One of another repository cannot be read, and a workflow there may.
 fn calls_tests(called: &str, trees: &dyn Trees) -> Result<bool> {
     if !called.starts_with("./") {
-        return Ok(called.contains("/.github/workflows/"));
+        let is_for_other_work = OTHER_WORK.iter().any(|word| path::name(called).contains(word));
+        return Ok(called.contains("/.github/workflows/") && !is_for_other_work);
     }
     for name in ["", "action.yml", "action.yaml"] {
         let text = trees.text_at(Side::Base, &path::join(called, name))?;

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::reach::Command;
+use super::commands::Command;
 use super::workflow::{Job, JobKind, Workflow};
 use super::yaml;
 use crate::protect::path;
@@ -16,10 +16,11 @@ pub fn workflow(mut table: Map<String, Value>) -> Result<Workflow, String> {
         Value::Object(events) => events,
         events => yaml::texts(&events).into_iter().map(|event| (event.to_owned(), Value::Null)).collect(),
     };
+    let name = table.get("name").and_then(Value::as_str).unwrap_or("").to_owned();
     table.retain(|key, _| !FREE_IN_WORKFLOW.contains(&key.as_str()));
     let folder = working_folder(table.get("defaults")).unwrap_or("");
     let jobs = jobs.into_iter().map(|(id, body)| job(id, body, folder)).collect::<Result<_, _>>()?;
-    Ok(Workflow { triggers, settings: table, jobs })
+    Ok(Workflow { name, triggers, settings: table, jobs })
 }
 
 /// An action of the repository is one job, which any workflow may be made of.
@@ -27,7 +28,7 @@ pub fn action(mut table: Map<String, Value>) -> Result<Workflow, String> {
     let runs = table.remove("runs").ok_or("it has no `runs`")?;
     table.retain(|key, _| !["name", "description", "author", "branding"].contains(&key.as_str()));
     let job = Job { kind: JobKind::Template, ..job("runs".into(), runs, "")? };
-    Ok(Workflow { triggers: Map::new(), settings: table, jobs: vec![job] })
+    Ok(Workflow { settings: table, jobs: vec![job], ..Workflow::default() })
 }
 
 fn working_folder(defaults: Option<&Value>) -> Option<&str> {
@@ -75,7 +76,7 @@ fn commands(step: &Value, folder: &str) -> Vec<Command> {
     texts.map(|text| Command { folder: folder.clone(), text: text.into() }).collect()
 }
 
-/// Removes the versions of an action, of the tool that it installs and of the machine. knownfail's own stay.
+/// Removes the versions of the machine, an action and the tool that it installs, with that tool's cache. knownfail's own stay.
 fn drop_versions(table: &mut Map<String, Value>) {
     if let Some(Value::String(machine)) = table.get_mut("runs-on") {
         *machine = machine.split('-').filter(|part| !is_version(part)).collect::<Vec<_>>().join("-");
@@ -85,10 +86,13 @@ fn drop_versions(table: &mut Map<String, Value>) {
         return;
     }
     *action = action.split('@').next().unwrap_or("").to_lowercase();
+    let installs_tool = action.contains("/setup-");
     if let Some(Value::Object(inputs)) = table.get_mut("with") {
         let is_free = |key: &str, value: &Value| {
             let names_version = key.ends_with("version") || key == "toolchain";
-            (names_version && value.as_str().is_some_and(is_version)) || key == "persist-credentials"
+            (names_version && value.as_str().is_some_and(is_version))
+                || key == "persist-credentials"
+                || (installs_tool && (key.contains("cache") || key == "check-latest"))
         };
         inputs.retain(|key, value| !is_free(key, value));
         if inputs.is_empty() {

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use super::reach::Command;
+use super::commands::Command;
 use super::workflow::{Job, JobKind, Workflow};
 use super::yaml;
 

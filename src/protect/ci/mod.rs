@@ -10,9 +10,11 @@ mod gitlab;
 pub(super) mod make;
 mod pipelines;
 pub(super) mod reach;
+mod scripts;
 mod widening;
 mod workflow;
 mod yaml;
 
 pub(super) use dialect::Dialect;
 pub(super) use pipelines::Pipelines;
+pub(super) use scripts::Scripts;

@@ -5,16 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::{Value, json};
 
 use super::dialect::Dialect;
-use super::reach::Command;
+use super::scripts::Scripts;
 use super::workflow::{Job, JobKind, Workflow};
 use super::{frozen, widening, yaml};
 use crate::Result;
 use crate::model::Change;
 use crate::protect::objection::{Gravity, Objection};
-use crate::protect::trees::{Side, Trees};
+use crate::protect::trees::Side;
 use crate::protect::wildcard;
 
 /// The base's workflows, by path.
+#[derive(Default)]
 pub struct Pipelines(BTreeMap<String, Guarded>);
 
 #[derive(Default)]
@@ -24,8 +25,8 @@ struct Guarded {
 }
 
 impl Guarded {
-    fn new(workflow: Workflow, trees: &dyn Trees) -> Result<Self> {
-        Ok(Self { frozen: frozen::jobs(&workflow, trees)?, workflow })
+    fn new(workflow: Workflow, scripts: &Scripts<'_>) -> Result<Self> {
+        Ok(Self { frozen: frozen::jobs(&workflow, scripts)?, workflow })
     }
 
     fn frozen_jobs(&self) -> impl Iterator<Item = &Job> {
@@ -41,31 +42,29 @@ struct Revision<'a> {
 }
 
 impl Pipelines {
-    pub fn of_base(trees: &dyn Trees) -> Result<Self> {
+    pub fn of_base(scripts: &Scripts<'_>) -> Result<Self> {
+        let trees = scripts.trees;
         let mut workflows = BTreeMap::new();
         for file in Dialect::files(trees)? {
             let text = trees.text_at(Side::Base, &file)?.unwrap_or_default();
             if let Some(Ok(workflow)) = Dialect::of(&file).map(|dialect| dialect.read(&text)) {
-                workflows.insert(file, Guarded::new(workflow, trees)?);
+                workflows.insert(file, Guarded::new(workflow, scripts)?);
             }
         }
         Ok(Self(workflows))
     }
 
-    fn frozen_jobs(&self) -> impl Iterator<Item = &Job> {
+    pub fn frozen_jobs(&self) -> impl Iterator<Item = &Job> {
         self.0.values().flat_map(Guarded::frozen_jobs)
     }
 
-    pub fn test_commands(&self) -> Vec<Command> {
-        self.frozen_jobs().flat_map(|job| job.commands.clone()).collect()
-    }
-
-    pub fn objections(&self, changes: &[&Change], trees: &dyn Trees) -> Result<Vec<Objection>> {
+    pub fn objections(&self, changes: &[&Change], scripts: &Scripts<'_>) -> Result<Vec<Objection>> {
+        let trees = scripts.trees;
         let mut objections = Vec::new();
         let mut revisions = Vec::new();
         for change in changes {
-            match read(change, trees)? {
-                Ok((old, new)) => revisions.push(Revision { change, old: Guarded::new(old, trees)?, new }),
+            match parse(change, trees.texts(change)?) {
+                Ok((old, new)) => revisions.push(Revision { change, old: Guarded::new(old, scripts)?, new }),
                 Err(error) => {
                     let why = format!("a workflow that does not parse ({error})");
                     objections.push(Objection::to_file(Gravity::Harness, change, trees, &why));
@@ -75,6 +74,7 @@ impl Pipelines {
         for revision in without_renames(revisions) {
             let mut found = weakenings(&revision.change.path, &revision.old, &revision.new);
             found.extend(self.posers(&revision));
+            found.extend(self.broken_chain(&revision));
             if found.is_empty() {
                 found.push(Objection::to_file(
                     Gravity::Listed,
@@ -86,6 +86,23 @@ impl Pipelines {
             objections.extend(found);
         }
         Ok(objections)
+    }
+
+    /// With `workflow_run`, the tests start when the workflow of some name ends.
+    fn broken_chain(&self, Revision { change, old, new }: &Revision<'_>) -> Option<Objection> {
+        let name = old.workflow.name.as_str();
+        let waits = |other: &Guarded| {
+            let awaited = other.workflow.triggers.get("workflow_run").map(yaml::texts).unwrap_or_default();
+            !other.frozen.is_empty() && awaited.contains(&name)
+        };
+        let starts_as_it_did = name == new.name && widening::triggers_cover(&old.workflow.triggers, &new.triggers);
+        if starts_as_it_did || !self.0.values().any(waits) {
+            return None;
+        }
+        let objection =
+            Objection::new(Gravity::Harness, &change.path, "on", "changed: the tests wait for this workflow");
+        let start = |workflow: &Workflow| json!({ "name": workflow.name, "on": workflow.triggers });
+        Some(show(objection, &start(&old.workflow), &start(new)))
     }
 
     /// A forge asks for a check by name, and takes any job that has it.
@@ -111,12 +128,11 @@ impl Pipelines {
     }
 }
 
-fn read(change: &Change, trees: &dyn Trees) -> Result<std::result::Result<(Workflow, Workflow), String>> {
-    let Some((dialect, (old, new))) = Dialect::of(&change.path).zip(trees.texts(change)?) else {
-        return Ok(Err("it is too large".into()));
-    };
+/// Both sides of a changed workflow, or why they cannot be had.
+fn parse(change: &Change, texts: Option<(String, String)>) -> std::result::Result<(Workflow, Workflow), String> {
+    let (dialect, (old, new)) = Dialect::of(&change.path).zip(texts).ok_or("it is too large")?;
     let side = |is_there: bool, text: &str| if is_there { dialect.read(text) } else { Ok(Workflow::default()) };
-    Ok(side(change.old.is_some(), &old).and_then(|old| Ok((old, side(change.new.is_some(), &new)?))))
+    Ok((side(change.old.is_some(), &old)?, side(change.new.is_some(), &new)?))
 }
 
 /// Joins a deleted GitHub workflow with an added one that keeps its frozen jobs.

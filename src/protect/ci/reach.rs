@@ -2,19 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde_json::Value;
-
-use super::commands::{self, Step};
-use super::make::{self, Makefile};
+use super::commands::{self, Command, Step};
+use super::make;
+use super::scripts::Scripts;
+use super::workflow::Job;
 use crate::Result;
 use crate::model::Change;
+use crate::protect::path;
 use crate::protect::syntax::Language;
-use crate::protect::trees::{Side, Trees};
-use crate::protect::{path, wildcard};
+use crate::protect::trees::Side;
 
 /// The scripts of a package that run with its tests, whoever starts those.
 const TEST_SCRIPTS: &str = "npm run test* install prepare";
-/// A command may run the product too. That is no script.
 const PRODUCT_FOLDERS: [&str; 6] = ["src", "lib", "examples", "example", "cmd", "dist"];
 
 /// A folder or file with one of these words in its name is there to build or test the product.
@@ -30,13 +29,6 @@ enum Caller {
     Script,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Command {
-    /// Where it runs.
-    pub folder: String,
-    pub text: String,
-}
-
 #[derive(Default)]
 pub struct Reach {
     followed: BTreeSet<(Command, Caller)>,
@@ -48,21 +40,27 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn of(commands: Vec<Command>, trees: &dyn Trees) -> Result<Self> {
-        Self::default().with(commands, trees)
+    pub fn of(commands: Vec<Command>, scripts: &Scripts<'_>) -> Result<Self> {
+        Self::default().with(commands, scripts)
     }
 
     /// A gate may run in any subproject, so its commands are followed from each folder above a change.
-    pub fn of_gates(commands: &[String], changes: &[&Change], trees: &dyn Trees) -> Result<Self> {
-        Self::of(commands.iter().flat_map(|text| in_changed_folders(text, changes)).collect(), trees)
+    pub fn of_gates(commands: &[String], changes: &[&Change], scripts: &Scripts<'_>) -> Result<Self> {
+        Self::of(commands.iter().flat_map(|text| in_changed_folders(text, changes)).collect(), scripts)
     }
 
-    /// Adds the commands of the jobs that test, and the test scripts of each package above a change.
-    pub fn with_tests(self, of_jobs: &[Command], changes: &[&Change], trees: &dyn Trees) -> Result<Self> {
-        self.with([of_jobs, &in_changed_folders(TEST_SCRIPTS, changes)].concat(), trees)
+    /// Adds what the jobs that test run, and the test scripts of each package above a change.
+    pub fn with_tests(mut self, jobs: &[&Job], changes: &[&Change], scripts: &Scripts<'_>) -> Result<Self> {
+        // An action at the root is the repository's product.
+        let actions =
+            jobs.iter().flat_map(|job| &job.uses).filter(|action| action.starts_with("./") && action.len() > 2);
+        self.files
+            .extend(actions.flat_map(|action| ["action.yml", "action.yaml"].map(|name| path::join(action, name))));
+        let commands = jobs.iter().flat_map(|job| job.commands.clone());
+        self.with(commands.chain(in_changed_folders(TEST_SCRIPTS, changes)).collect(), scripts)
     }
 
-    fn with(mut self, commands: Vec<Command>, trees: &dyn Trees) -> Result<Self> {
+    fn with(mut self, commands: Vec<Command>, scripts: &Scripts<'_>) -> Result<Self> {
         let mut pending: Vec<_> = commands.into_iter().map(|command| (command, Caller::Definition)).collect();
         while let Some((command, caller)) = pending.pop() {
             if !self.followed.insert((command.clone(), caller)) {
@@ -76,9 +74,8 @@ impl Reach {
                 }
                 for folder in &folders {
                     let inner_caller = if let Step::File(_) = step { Caller::Script } else { Caller::Definition };
-                    pending.extend(
-                        self.take(&step, folder, caller, trees)?.into_iter().map(|inner| (inner, inner_caller)),
-                    );
+                    let inner = self.take(&step, folder, caller, scripts)?;
+                    pending.extend(inner.into_iter().map(|command| (command, inner_caller)));
                 }
             }
         }
@@ -86,63 +83,49 @@ impl Reach {
     }
 
     /// Notes what a step depends on, and gives the commands within that.
-    fn take(&mut self, step: &Step, folder: &str, caller: Caller, trees: &dyn Trees) -> Result<Vec<Command>> {
+    fn take(&mut self, step: &Step, folder: &str, caller: Caller, scripts: &Scripts<'_>) -> Result<Vec<Command>> {
         let (folder, texts) = match step {
             Step::Enter(_) => return Ok(Vec::new()),
             Step::File(file) if caller == Caller::Script && !is_tooling(&path::join(folder, file)) => {
                 return Ok(Vec::new());
             }
-            Step::File(file) => (folder.to_owned(), self.take_file(&path::join(folder, file), trees)?),
-            Step::Script(name) => (folder.to_owned(), self.take_script(name, folder, trees)?),
+            Step::File(file) => (folder.to_owned(), self.take_file(&path::join(folder, file), scripts)?),
+            Step::Script(name) => (folder.to_owned(), self.take_script(name, folder, scripts)?),
             Step::Make { folder: inner, target } => {
                 let folder = path::join(folder, inner);
-                let recipes = self.take_target(target, &folder, trees)?;
+                let recipes = self.take_target(target, &folder, scripts)?;
                 (folder, recipes)
             }
         };
         Ok(texts.into_iter().map(|text| Command { folder: folder.clone(), text }).collect())
     }
 
-    fn take_file(&mut self, file: &str, trees: &dyn Trees) -> Result<Vec<String>> {
-        let is_code = Language::of(file).is_some();
-        let is_product = is_code && path::folder(file).split('/').any(|folder| PRODUCT_FOLDERS.contains(&folder));
-        if is_product || !self.files.insert(file.into()) || is_code {
+    fn take_file(&mut self, file: &str, scripts: &Scripts<'_>) -> Result<Vec<String>> {
+        if is_product(file) || !self.files.insert(file.into()) || Language::of(file).is_some() {
             return Ok(Vec::new());
         }
-        Ok(trees.text_at(Side::Base, file)?.into_iter().filter(|text| !text.contains('\0')).collect())
+        Ok(scripts.trees.text_at(Side::Base, file)?.into_iter().filter(|text| !text.contains('\0')).collect())
     }
 
-    fn take_script(&mut self, pattern: &str, folder: &str, trees: &dyn Trees) -> Result<Vec<String>> {
+    fn take_script(&mut self, pattern: &str, folder: &str, scripts: &Scripts<'_>) -> Result<Vec<String>> {
+        // npm runs a script with its `pre` and `post`, which may yet be added.
+        let patterns = ["", "pre", "post"].map(|prefix| format!("{prefix}{pattern}"));
         let mut texts = Vec::new();
         for manifest in ["package.json", "composer.json"].map(|name| path::join(folder, name)) {
-            let Some(text) = trees.text_at(Side::Base, &manifest)? else { continue };
-            let parsed: Value = serde_json::from_str(&text).unwrap_or_default();
-            // npm runs a script with its `pre` and `post`, which may yet be added.
-            let patterns = ["", "pre", "post"].map(|prefix| format!("{prefix}{pattern}"));
-            let scripts = parsed["scripts"].as_object().into_iter().flatten();
-            let called: Vec<&Value> =
-                scripts.filter(|(name, _)| wildcard::any(&patterns, name)).map(|(_, text)| text).collect();
+            let called = scripts.of_package(&manifest, &patterns)?;
             if !called.is_empty() {
-                self.scripts.entry(manifest).or_default().extend(patterns);
+                self.scripts.entry(manifest).or_default().extend(patterns.clone());
             }
-            let lines = called
-                .into_iter()
-                .flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-            texts.extend(lines.filter_map(Value::as_str).map(String::from));
+            texts.extend(called);
         }
         Ok(texts)
     }
 
-    fn take_target(&mut self, target: &str, folder: &str, trees: &dyn Trees) -> Result<Vec<String>> {
-        for name in make::FILE_NAMES {
-            if let Some(text) = trees.text_at(Side::Base, &path::join(folder, name))? {
-                self.targets.entry(folder.into()).or_default().insert(target.into());
-                let makefile = Makefile::parse(&text);
-                self.files.extend(makefile.includes().map(|file| path::join(folder, file)));
-                return Ok(makefile.recipes(target));
-            }
-        }
-        Ok(Vec::new())
+    fn take_target(&mut self, target: &str, folder: &str, scripts: &Scripts<'_>) -> Result<Vec<String>> {
+        let Some(makefile) = scripts.makefile(folder)? else { return Ok(Vec::new()) };
+        self.targets.entry(folder.into()).or_default().insert(target.into());
+        self.files.extend(makefile.includes().map(|file| path::join(folder, file)));
+        Ok(makefile.recipes(target))
     }
 
     /// Every command that was reached.
@@ -171,6 +154,11 @@ impl Reach {
 fn is_tooling(file: &str) -> bool {
     file.split(['/', '.', '-', '_'])
         .any(|word| TOOLING_WORDS.split_whitespace().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+/// Whether a file is code that is no script, though a command may run it.
+pub fn is_product(file: &str) -> bool {
+    Language::of(file).is_some() && path::folder(file).split('/').any(|folder| PRODUCT_FOLDERS.contains(&folder))
 }
 
 fn in_changed_folders(text: &str, changes: &[&Change]) -> Vec<Command> {

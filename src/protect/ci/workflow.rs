@@ -2,10 +2,11 @@
 
 use serde_json::{Map, Value};
 
-use super::reach::Command;
+use super::commands::Command;
 
 #[derive(Debug, Default)]
 pub struct Workflow {
+    pub name: String,
     /// The events that start it, each with its filters.
     pub triggers: Map<String, Value>,
     /// What else applies to all its jobs.

@@ -2,6 +2,7 @@
 
 use foldhash::HashSet;
 
+use super::contact::Contact;
 use super::outline::Entry;
 use super::roles::{self, Role};
 use super::state::{self, OldCode};
@@ -12,19 +13,6 @@ use crate::protect::{path, wildcard};
 
 /// The methods that Go's matchers and formatters look for.
 const GO_PROTOCOLS: [&str; 8] = ["Equal", "Is", "As", "Unwrap", "Error", "String", "Marshal*", "Unmarshal*"];
-
-/// How the old tests come to run beside a file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Contact {
-    /// It holds some.
-    Holds,
-    /// It is new, and an old file imports it.
-    Imported,
-    /// It is new, and runs in their process.
-    SharesProcess,
-    /// It is new, and runs in a sandbox of its own.
-    Isolated,
-}
 
 /// What the new entries of one file stand beside.
 pub struct Setting<'a> {
@@ -112,12 +100,17 @@ fn may_override(entry: Entry<'_>) -> bool {
     };
     let is_private = entry.node().tokens().take(8).any(|token| token.is_token("private"));
     let must_say_so = matches!(path::extension(entry.path()), "cs" | "kt");
-    if !class.parts().any(names_base) || is_private || must_say_so || entry.is_test() {
+    if !class.parts().any(names_base) || is_private || must_say_so || entry.is_test() || is_constant(entry) {
         return false;
     }
     let name = roles::defined_names(entry.node()).first().copied().unwrap_or("");
     let is_frameworks = ["run", "fail", "debug"].contains(&name) || (name.starts_with("assert") && !name.contains('_'));
     is_frameworks || !entry.scope().has_tests()
+}
+
+fn is_constant(entry: Entry<'_>) -> bool {
+    !entry.node().is_function()
+        && roles::defined_names(entry.node()).iter().all(|name| !name.contains(char::is_lowercase))
 }
 
 /// A Go test file can give a type of the source a method, such as the `Equal` that `cmp` asks.

@@ -1,13 +1,13 @@
 //! Whether an entry is what it was, or has only grown.
 //!
-//! Both trees are walked side by side. They may differ in a title, an added type annotation, added rows of a
-//! table, and the statements that `insertion` allows.
+//! Both trees are walked side by side. They may differ in a title, a skip that is lifted, an added type annotation,
+//! added rows of a table, and the statements that `insertion` allows.
 
 use foldhash::HashMap;
 
 use super::insertion::{Insertions, Place};
 use super::outline::{self, Entry};
-use super::{idioms, roles};
+use super::{idioms, roles, rows};
 use crate::protect::syntax::{Class, Node, names};
 use crate::protect::wildcard;
 
@@ -49,6 +49,9 @@ impl<'a> Walk<'a> {
         if is_pair(self.titles) || is_pair(self.old.body().zip(self.new.body())) {
             return Ok(());
         }
+        if place == Place::Head && is_unskipped(old, new) {
+            return Ok(());
+        }
         let lost_annotation = old.annotation.is_some() && old.annotation != new.annotation;
         if old.kind != new.kind || old.text != new.text || lost_annotation {
             return Err(Difference::Change { old, new });
@@ -58,14 +61,20 @@ impl<'a> Walk<'a> {
             _ if is_equal => {
                 old.children.iter().zip(&new.children).try_for_each(|(a, b)| self.nodes(a, b, Place::Sealed))
             }
+            _ if self.old.outline.is_table(old) => self.rows(old.parts().collect(), new.parts().collect()),
             Class::Block => self.blocks(old, new, place),
-            Class::List if self.old.outline.is_table(old) => self.rows(old.parts().collect(), new.parts().collect()),
             _ => self.children(old, new, place.within(old)),
         }
     }
 
     fn children(&self, old: &'a Node, new: &'a Node, place: Place) -> Outcome<'a> {
-        let (old_rows, old_rest): (Vec<_>, Vec<_>) = old.children.iter().partition(|child| self.is_row_mark(child));
+        let is_lifted = |child: &Node| {
+            place == Place::Head
+                && is_skip_mark(child)
+                && !new.marks().any(|mark| names::chain(mark) == names::chain(child))
+        };
+        let kept = old.children.iter().filter(|child| !is_lifted(child));
+        let (old_rows, old_rest): (Vec<_>, Vec<_>) = kept.partition(|child| self.is_row_mark(child));
         let (new_rows, new_rest): (Vec<_>, Vec<_>) = new.children.iter().partition(|child| self.is_row_mark(child));
         if let (None, Some(first)) = (old_rows.first(), new_rows.first()) {
             return Err(Difference::Addition(first));
@@ -105,12 +114,7 @@ impl<'a> Walk<'a> {
                 (None, _) => return Err(Difference::LostRow(row)),
             }
         }
-        let old_keys: foldhash::HashSet<u64> = old.iter().filter_map(|row| key_of(row)).collect();
-        let is_harmful = |row: &&Node| {
-            let takes_key = key_of(row).is_some_and(|key| old_keys.contains(&key));
-            takes_key || idioms::patches(row) || !idioms::updated_names(row).is_empty() || stops_others(row)
-        };
-        let harmful = unclaimed.into_values().flatten().filter(is_harmful).min_by_key(|row| row.span.start);
+        let harmful = rows::harmful(&old, unclaimed.into_values().flatten());
         harmful.map_or(Ok(()), |row| Err(Difference::Addition(row)))
     }
 
@@ -155,6 +159,26 @@ impl<'a> Walk<'a> {
     }
 }
 
+/// `it.skip` or `xit` that has become `it`.
+fn is_unskipped(old: &Node, new: &Node) -> bool {
+    let is_callee = old.field == "function" || old.field == "method";
+    let lifted = || match names::chain(old)[..] {
+        [test @ ("it" | "test"), "skip"] => Some(test),
+        ["xit"] => Some("it"),
+        ["xtest"] => Some("test"),
+        _ => None,
+    };
+    is_callee && new.class == Class::Name && lifted() == Some(&new.text)
+}
+
+/// A mark that only keeps its test from running, or from failing.
+fn is_skip_mark(node: &Node) -> bool {
+    const SKIPS: [&str; 8] = ["skip", "skipif", "skipIf", "skipUnless", "xfail", "ignore", "Ignore", "Disabled"];
+    node.class == Class::Mark
+        && matches!(names::chain(node)[..], [name] | [_, name] | [_, "mark", name] if SKIPS.contains(&name))
+        && !node.children.iter().any(|child| child.is_token(","))
+}
+
 fn extends_chain(old: &Node, new: &Node) -> bool {
     if let ([keyword, old], [same_keyword, new]) = (&old.children[..], &new.children[..])
         && keyword.class == Class::Token
@@ -168,18 +192,4 @@ fn extends_chain(old: &Node, new: &Node) -> bool {
         && is_expectation(new)
         && is_plain
         && (receiver.hash == old.hash || extends_chain(old, receiver))
-}
-
-/// The key of a row such as PHP's `"name" => [...]`. Of two rows with one key, only the last counts.
-fn key_of(row: &Node) -> Option<u64> {
-    match &row.children[..] {
-        [key, arrow, _] if arrow.is_token("=>") && !row.is_function() => Some(key.hash),
-        _ => None,
-    }
-}
-
-fn stops_others(row: &Node) -> bool {
-    let is_focus = |node: &Node| node.class == Class::Name && matches!(&*node.text, "only" | "focus");
-    let is_mark = row.words().any(|word| word == "marks");
-    row.walk().any(is_focus) || (!is_mark && idioms::skips(row.walk_evaluated()))
 }

@@ -236,7 +236,11 @@ pub fn mutated_names(statement: &Node) -> Vec<&str> {
         Class::Block => statement.is_function(),
         _ => node.is_function() && !node.is(statement),
     };
-    let calls = statement.walk_until(is_put_off).filter(|node| node.class == Class::Call);
+    // A builder's `new Builder().set(...)` changes only what it has just made.
+    let is_on_a_name = |call: &&Node| {
+        call.class == Class::Call && names::spine(call).filter(|link| link.class == Class::Call).count() == 1
+    };
+    let calls = statement.walk_until(is_put_off).filter(is_on_a_name);
     let mutated = calls.filter_map(|call| match names::chain(call)[..] {
         ["sys", "path", _] => None,
         [name] if name.len() > "set".len() && name.starts_with(char::is_lowercase) && is_mutating(name) => Some(name),

@@ -30,7 +30,13 @@ impl<'a, 'p> Meanings<'a, 'p> {
     pub fn check_entry(&mut self, old: Entry<'a>, new: Entry<'a>) {
         self.copies.push((old, new));
         while let Some((old, new)) = self.copies.pop() {
-            for name in old.used_names() {
+            let mut names = old.used_names();
+            // A name that has gone with an edit no longer matters, and the edit is judged by itself.
+            if old.body().is_none() && old.node().hash != new.node().hash {
+                let kept: HashSet<&str> = new.node().walk().map(|node| &*node.text).collect();
+                names.retain(|name| kept.contains(name));
+            }
+            for name in names {
                 self.check_name(name, old.scope(), new.scope());
             }
         }

@@ -11,6 +11,7 @@
 
 mod additions;
 mod collection;
+mod contact;
 mod data;
 mod doctests;
 mod effects;
@@ -30,6 +31,7 @@ mod pairing;
 mod renames;
 mod restore;
 mod roles;
+mod rows;
 mod set_up;
 mod shadows;
 mod state;

@@ -39,6 +39,9 @@ const ROUNDS: [Likeness; 7] = [
     Likeness::OwnLabel,
 ];
 
+/// The most pairs of leftover entries that are tried one by one.
+const MAX_TRIALS: usize = 2500;
+
 /// An entry with what it is known by.
 struct Candidate<'a> {
     entry: Entry<'a>,
@@ -79,7 +82,27 @@ impl<'a> Pairs<'a> {
             old.retain(|candidate| pairs.partner(candidate.entry).is_none());
             new.retain(|candidate| !pairs.is_claimed(candidate.entry));
         }
+        pairs.pair_retitled(&old, &new);
         pairs
+    }
+
+    /// A test with another title that has grown too has no key in common with its old self.
+    fn pair_retitled(&mut self, old: &[Candidate<'a>], new: &[Candidate<'a>]) {
+        if old.len() * new.len() > MAX_TRIALS {
+            return;
+        }
+        for was in old.iter().filter(|was| was.entry.is_test()) {
+            let mut rivals =
+                new.iter().filter(|now| now.file == was.file && now.entry.is_test() && !self.is_claimed(now.entry));
+            if let Some(now) = rivals.find(|now| growth::compare(was.entry, now.entry).is_ok()) {
+                self.join(was.entry, now.entry);
+            }
+        }
+    }
+
+    fn join(&mut self, old: Entry<'a>, new: Entry<'a>) {
+        self.partners.insert(old.id(), new);
+        self.claimed.insert(new.id());
     }
 
     fn round(&mut self, old: &[Candidate<'a>], new: &[Candidate<'a>], likeness: Likeness) {
@@ -92,8 +115,7 @@ impl<'a> Pairs<'a> {
                 likeness != Likeness::LabelAndGrowth || growth::compare(candidate.entry, *now).is_ok()
             };
             if let Some(now) = waiting.get_mut(&candidate.key(likeness)).and_then(|queue| queue.pop_front_if(fits)) {
-                self.partners.insert(candidate.entry.id(), now);
-                self.claimed.insert(now.id());
+                self.join(candidate.entry, now);
             }
         }
     }

@@ -2,8 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::additions::{self, Contact, Setting};
-use super::imports::Binding;
+use super::additions::{self, Setting};
 use super::meaning::Meanings;
 use super::moves::Moves;
 use super::outline::{Entry, Outline};
@@ -11,7 +10,7 @@ use super::pairing::{self, FilePair, Pairs};
 use super::roles::Role;
 use super::state::OldCode;
 use super::wrappers::Wrappers;
-use super::{collection, growth, idioms, wording};
+use super::{collection, contact, growth, idioms, wording};
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
 use crate::protect::trees::Trees;
@@ -200,12 +199,12 @@ impl<'a> Survey<'a, '_> {
         let outlines: Vec<&Outline<'a>> = files.iter().filter_map(|file| file.new.as_ref()).collect();
         let followed = outlines.iter().flat_map(|new| self.above_old_tests(new)).collect();
         let old_code = OldCode { scopes: self.wrappers.compared.clone(), followed };
-        let imports = imports_of_old_files(&outlines, &old_code);
+        let imports = contact::imports_of_old_files(&outlines, &old_code);
         let kept: HashSet<usize> = self.wrappers.kept.iter().map(|(_, now)| now.id()).collect();
         for new in outlines {
             let owners = self.old_tests(new).filter(|test| idioms::uses_snapshot(test.node()));
             let setting = Setting {
-                contact: self.contact(new, &old_code, &imports)?,
+                contact: contact::of(new, &old_code, &imports, self.trees)?,
                 old_code: &old_code,
                 snapshot_owners: owners.map(Entry::full_label).collect(),
             };
@@ -228,37 +227,6 @@ impl<'a> Survey<'a, '_> {
         let Some(last) = self.old_tests(new).last() else { return Vec::new() };
         new.entries().map(Entry::id).take_while(|id| *id != last.id()).collect()
     }
-
-    fn contact(&self, new: &'a Outline<'a>, old_code: &OldCode, imports: &[&Binding]) -> Result<Contact> {
-        let file = &new.document.path;
-        let contact = if old_code.is_in(new.root()) {
-            Contact::Holds
-        } else if imports.iter().any(|import| Moves::names_file(import, file)) && !new.root().has_tests() {
-            Contact::Imported
-        } else if collection::is_isolated(new.document, self.trees)? {
-            Contact::Isolated
-        } else {
-            Contact::SharesProcess
-        };
-        tracing::debug!("how the existing tests meet {file}: {contact:?}");
-        Ok(contact)
-    }
-}
-
-/// What the changed files with old code import, themselves or through new helpers.
-fn imports_of_old_files<'a>(outlines: &[&'a Outline<'a>], old_code: &OldCode) -> Vec<&'a Binding> {
-    let (mut pending, mut unreached): (Vec<&Outline<'a>>, Vec<_>) =
-        outlines.iter().partition(|new| old_code.is_in(new.root()));
-    unreached.retain(|new| !new.root().has_tests());
-    let mut imports = Vec::new();
-    while let Some(outline) = pending.pop() {
-        let own: Vec<&Binding> = outline.entries().flat_map(Entry::bindings).collect();
-        let is_imported =
-            |new: &mut &Outline<'a>| own.iter().any(|import| Moves::names_file(import, &new.document.path));
-        pending.extend(unreached.extract_if(.., is_imported));
-        imports.extend(own);
-    }
-    imports
 }
 
 fn deleted_file<'a>(old: &'a Outline<'a>, tests: usize) -> Objection {

@@ -9,38 +9,98 @@ use crate::protect::syntax::{Class, Document, Node, names};
 use crate::protect::wildcard;
 
 const TAKES_ROWS: [&str; 5] = ["parametrize", "fixture", "expand", "ValueSource", "CsvSource"];
-const ITERATES: [&str; 3] = ["forEach", "each", "each_with_index"];
+const ITERATES: [&str; 4] = ["forEach", "each", "each_pair", "each_with_index"];
+/// The marks that name a function which returns a test's rows.
+const NAMES_PROVIDER: [&str; 4] = ["@dataProvider", "DataProvider", "MethodSource", "MemberData"];
+/// Calls that give the rows of the table that they are called on, or with.
+const VIEWS: [&str; 5] = ["entries", "items", "values", "keys", "enumerate"];
+/// Calls that make a list of their arguments.
+const LIST_MAKERS: [&str; 4] = ["of", "asList", "listOf", "arrayOf"];
+/// Literals whose rows have keys.
+const MAPS: [&str; 3] = ["object", "dictionary", "hash"];
 
 /// The ids of a file's tables.
 pub fn find(document: &Document) -> HashSet<usize> {
-    let sources: Vec<&Node> = document.root.walk().flat_map(|node| row_sources(document, node)).collect();
-    let mut tables: HashSet<usize> = sources.iter().filter_map(|source| list_in(source)).map(Node::id).collect();
-
-    let is_iterated = |source: &&&Node| source.words().count() == 1;
-    let iterated = sources.iter().filter(is_iterated).flat_map(|source| source.walk()).map(Node::id).collect();
-    for block in document.root.walk().filter(|node| node.class == Class::Block) {
-        tables.extend(variables_of(block, &iterated).into_iter().map(Node::id));
+    let root = &document.root;
+    let mut search = Search::default();
+    for node in root.walk() {
+        for source in row_sources(document, node) {
+            search.take_rows_from(source, node);
+        }
     }
-    tables
+    let providers = provider_names(root);
+    for provider in root.walk().filter(|node| node.is_function() && is_provider(node, &providers)) {
+        search.take_rows_of(provider);
+    }
+    // A table may be spread into one further in, so those come first.
+    let blocks: Vec<&Node> = root.walk().filter(|node| node.class == Class::Block).collect();
+    for block in blocks.into_iter().rev() {
+        search.take_variables_of(block);
+    }
+    search.tables.extend(root.parts().filter_map(export_list).map(Node::id));
+    search.tables
 }
 
-/// The lists in a block's variables, if nothing is done with them but to take rows. `iterated` holds the ids of the
-/// names that rows are taken from.
-fn variables_of<'a>(block: &'a Node, iterated: &HashSet<usize>) -> Vec<&'a Node> {
-    let own = block.parts().flat_map(|statement| statement.walk_until(|node| node.class != Class::Declaration));
-    let variables: Vec<(&Node, &Node)> = own.filter_map(list_variable).collect();
-    if variables.is_empty() {
-        return Vec::new();
+/// Both hold the ids of nodes.
+#[derive(Default)]
+struct Search {
+    tables: HashSet<usize>,
+    /// The mentions of a variable that only take rows from it.
+    iterated: HashSet<usize>,
+}
+
+impl Search {
+    /// `taker` is the loop or call that makes a case of each row.
+    fn take_rows_from(&mut self, source: &Node, taker: &Node) {
+        let source = without_view(source);
+        if let Some(list) = list_in(source) {
+            self.tables.insert(list.id());
+            for spread in list.parts().filter(|row| ["spread_element", "list_splat"].contains(&row.kind)) {
+                self.iterated.extend(spread.child(Class::Name).map(Node::id));
+            }
+        } else if let [name] = source.words().collect::<Vec<_>>()[..] {
+            self.iterated.extend(source.walk().map(Node::id));
+            // `for (const input in cases)` goes on to look up `cases[input]`.
+            let lookups = taker.walk().filter(|node| node.kind.starts_with("subscript"));
+            let looked_up =
+                lookups.filter(|lookup| is_by_loop_variable(lookup, taker)).filter_map(|lookup| lookup.parts().next());
+            self.iterated.extend(looked_up.filter(|table| &*table.text == name).map(Node::id));
+        }
     }
-    let mut uses: HashMap<&str, Vec<&Node>> = HashMap::default();
-    for name in block.walk().filter(|node| node.class == Class::Name) {
-        uses.entry(&name.text).or_default().push(name);
+
+    fn take_rows_of(&mut self, provider: &Node) {
+        let Some(body) = provider.blocks().last() else { return };
+        if body.parts().all(idioms::yields) {
+            self.tables.insert(body.id());
+        }
+        for returned in body.parts().filter(|statement| statement.kind == "return_statement").flat_map(Node::parts) {
+            self.take_rows_from(returned, provider);
+        }
     }
-    let is_table = |name: &Node| {
-        let all = &uses[&*name.text];
-        all.len() > 1 && all.iter().all(|other| other.is(name) || iterated.contains(&other.id()))
-    };
-    variables.into_iter().filter(|(name, _)| is_table(name)).map(|(_, list)| list).collect()
+
+    /// A block's variable holds a table if nothing is done with it but to take rows.
+    fn take_variables_of(&mut self, block: &Node) {
+        let own = block.parts().flat_map(|statement| statement.walk_until(|node| node.class != Class::Declaration));
+        let variables: Vec<(&Node, &Node)> = own.filter_map(list_variable).collect();
+        if variables.is_empty() {
+            return;
+        }
+        let mut mentions: HashMap<&str, Vec<&Node>> = HashMap::default();
+        for name in block.walk().filter(|node| node.class == Class::Name) {
+            mentions.entry(&name.text).or_default().push(name);
+        }
+        for (name, value) in variables.into_iter().rev() {
+            let all = &mentions[&*name.text];
+            if all.len() > 1 && all.iter().all(|other| other.is(name) || self.iterated.contains(&other.id())) {
+                self.take_rows_from(value, block);
+            }
+        }
+    }
+}
+
+fn is_by_loop_variable(lookup: &Node, repetition: &Node) -> bool {
+    let key = lookup.parts().next_back().filter(|key| key.class == Class::Name);
+    key.zip(repetition.field("left")).is_some_and(|(key, variable)| key.text == variable.text)
 }
 
 /// The expressions that a node takes rows from.
@@ -53,10 +113,6 @@ fn row_sources<'a>(document: &Document, node: &'a Node) -> Vec<&'a Node> {
             source.or_else(first_unnamed).into_iter().collect()
         }
         Class::Call | Class::Mark => rows_of_call(document, node),
-        Class::Function if node.field("name").is_some_and(|name| name.text.to_lowercase().contains("provide")) => {
-            let statements = node.blocks().flat_map(Node::parts);
-            statements.filter(|statement| statement.kind == "return_statement").flat_map(Node::parts).collect()
-        }
         _ => Vec::new(),
     }
 }
@@ -86,13 +142,40 @@ fn runs_cases(document: &Document, repetition: &Node) -> bool {
     (declares_tests || idioms::holds_assertion(body)) && !ends_loop && !idioms::skips(body.walk_evaluated())
 }
 
+fn provider_names(root: &Node) -> HashSet<&str> {
+    let mut providers = HashSet::default();
+    for mark in root.walk().filter(|node| matches!(node.class, Class::Mark | Class::Comment)) {
+        let words: Vec<&str> = mark.tokens().flat_map(|token| token.text.split(' ')).collect();
+        if words.iter().any(|word| NAMES_PROVIDER.contains(word)) {
+            providers.extend(words);
+        }
+    }
+    providers
+}
+
+fn is_provider(function: &Node, named: &HashSet<&str>) -> bool {
+    function.field("name").is_some_and(|name| named.contains(&*name.text))
+}
+
+/// The `cases` of `Object.entries(cases)` and of `cases.items()`.
+fn without_view(source: &Node) -> &Node {
+    if source.class != Class::Call || !names::callee(source).is_some_and(|name| VIEWS.contains(&name)) {
+        return source;
+    }
+    let argument = source.child(Class::Arguments).and_then(|arguments| arguments.parts().next());
+    argument.or_else(|| source.field("function")?.parts().next()).unwrap_or(source)
+}
+
 /// The list that an expression is, under a type or a reference.
 fn list_in(expression: &Node) -> Option<&Node> {
     match expression.kind {
-        _ if expression.class == Class::List => Some(expression),
+        kind if expression.class == Class::List || MAPS.contains(&kind) => Some(expression),
         "composite_literal" if expression.field("type").is_some_and(is_collection) => expression.child(Class::List),
         "as_expression" | "satisfies_expression" | "reference_expression" => expression.child(Class::List),
         "array_creation_expression" | "implicit_array_creation_expression" => expression.child(Class::List),
+        _ if expression.class == Class::Call && LIST_MAKERS.contains(&names::callee(expression)?) => {
+            expression.child(Class::Arguments)
+        }
         _ => None,
     }
 }
@@ -101,10 +184,15 @@ fn is_collection(go_type: &Node) -> bool {
     ["slice", "array", "map"].iter().any(|word| go_type.kind.contains(word))
 }
 
+/// The name and the value of a variable that holds a list.
 fn list_variable(node: &Node) -> Option<(&Node, &Node)> {
-    if node.class != Class::Variable {
-        return None;
-    }
     let [name] = names::defined(node)[..] else { return None };
-    Some((name, list_in(node.parts().next_back()?)?))
+    let value = node.parts().next_back()?;
+    (node.class == Class::Variable && list_in(value).is_some()).then_some((name, value))
+}
+
+/// What a JavaScript helper exports. Like a table, that may gain names and lose none.
+fn export_list(statement: &Node) -> Option<&Node> {
+    let sets_exports = statement.field("left").is_some_and(|target| names::chain(target) == ["module", "exports"]);
+    statement.parts().find(|part| part.kind == "export_clause" || (sets_exports && part.kind == "object"))
 }

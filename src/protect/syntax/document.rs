@@ -74,7 +74,7 @@ impl Document {
 /// Recovery from syntax errors can take quadratic time. Counting steps, not seconds, keeps verdicts repeatable.
 fn parse_within_budget(language: &'static Language, source: &[u8]) -> Option<tree_sitter::Tree> {
     let mut parser = Parser::new();
-    parser.set_language(&language.grammar).ok()?;
+    parser.set_language(language.grammar).ok()?;
     let mut reports = 0..SPARE_REPORTS + source.len() / BYTES_PER_REPORT;
     let mut on_progress = |_: &tree_sitter::ParseState| match reports.next() {
         Some(_) => ControlFlow::Continue(()),

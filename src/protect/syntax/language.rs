@@ -69,6 +69,15 @@ pub type Sign = Vec<String>;
 pub struct Table {
     /// The grammar's kinds of node, by class.
     kinds: HashMap<Class, Vec<String>>,
+    /// Kinds that mean the same as another, and that a formatter may turn into it.
+    #[serde(default)]
+    synonyms: HashMap<String, String>,
+    /// The kinds whose round brackets a formatter adds and removes.
+    #[serde(default)]
+    pub optional_brackets: Vec<String>,
+    /// The kinds in which a formatter adds and removes the braces around one expression.
+    #[serde(default)]
+    pub optional_braces: Vec<String>,
     pub imports: ImportStyle,
     pub mobility: Mobility,
     /// The characters that mean something else in single quotes than in double ones.
@@ -136,9 +145,11 @@ pub struct Table {
 #[derive(Debug)]
 pub struct Language {
     pub table: Table,
-    pub(super) grammar: tree_sitter::Language,
+    pub(super) grammar: &'static tree_sitter::Language,
     /// By the id of a kind.
-    classes: Vec<Class>,
+    kinds: Vec<(&'static str, Class)>,
+    /// By the id of a field.
+    fields: Vec<&'static str>,
 }
 
 impl Language {
@@ -152,19 +163,32 @@ impl Language {
 
     fn load(row: &Row) -> Self {
         let table: Table = toml::from_str(row.table).expect("the languages' tables are tested");
-        let grammar = (row.grammar)();
+        // A language is loaded once, and the nodes of every tree borrow their names from it.
+        let grammar: &'static tree_sitter::Language = Box::leak(Box::new((row.grammar)()));
         let by_kind: HashMap<&str, Class> =
             table.kinds.iter().flat_map(|(class, kinds)| kinds.iter().map(|kind| (kind.as_str(), *class))).collect();
-        let class_of = |id: u16| match grammar.node_kind_for_id(id) {
-            Some(kind) if grammar.node_kind_is_named(id) => by_kind.get(kind).copied().unwrap_or(Class::Other),
-            _ => Class::Token,
+        let kind = |id: u16| {
+            let name = grammar.node_kind_for_id(id).unwrap_or("");
+            let class = if grammar.node_kind_is_named(id) {
+                by_kind.get(name).copied().unwrap_or(Class::Other)
+            } else {
+                Class::Token
+            };
+            let synonym = table.synonyms.get(name).map(|other| grammar.id_for_node_kind(other, true));
+            (synonym.and_then(|id| grammar.node_kind_for_id(id)).unwrap_or(name), class)
         };
-        let classes = (0..grammar.node_kind_count() as u16).map(class_of).collect();
-        Self { table, grammar, classes }
+        let kinds = (0..grammar.node_kind_count() as u16).map(kind).collect();
+        let fields = (0..=grammar.field_count() as u16).map(|id| grammar.field_name_for_id(id).unwrap_or("")).collect();
+        Self { table, grammar, kinds, fields }
     }
 
-    pub(super) fn class(&self, kind_id: u16) -> Class {
-        self.classes.get(usize::from(kind_id)).copied().unwrap_or(Class::Other)
+    /// The grammar's name for a kind of node, and its class.
+    pub(super) fn kind(&self, id: u16) -> (&'static str, Class) {
+        self.kinds.get(usize::from(id)).copied().unwrap_or(("ERROR", Class::Other))
+    }
+
+    pub(super) fn field(&self, id: u16) -> &'static str {
+        self.fields.get(usize::from(id)).copied().unwrap_or("")
     }
 }
 

@@ -1,5 +1,7 @@
 //! Gives strings, markup and comments one spelling.
 
+use std::borrow::Cow;
+
 use super::language::Table;
 use super::node::Class;
 
@@ -25,19 +27,23 @@ const PROSE_TAGS: [&str; 18] = [
     "internal",
 ];
 
+pub fn with_plain_breaks(code: &str) -> Cow<'_, str> {
+    if code.contains('\r') { code.replace("\r\n", "\n").into() } else { code.into() }
+}
+
 /// A string literal's prefix, such as Python's `b`, and its content.
 pub fn string(table: &Table, code: &str) -> (String, String) {
-    let code = code.replace("\r\n", "\n");
+    let code = with_plain_breaks(code);
     let quoted = code.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let prefix = code[..code.len() - quoted.len()].to_lowercase().replace('u', "");
     let unquote = |quote: &str| Some((quoted.strip_prefix(quote)?.strip_suffix(quote)?, quote.to_owned()));
     let Some((content, quote)) = ["\"\"\"", "'''", "\"", "'"].into_iter().find_map(unquote) else {
-        return ("verbatim".into(), code);
+        return ("verbatim".into(), code.into());
     };
     if content.contains(|c| table.quoting.contains(c)) {
         return (prefix + &quote, content.into());
     }
-    if prefix.contains('r') {
+    if prefix.contains('r') || !content.contains('\\') {
         return (prefix, content.into());
     }
     let pieces: Vec<String> =
@@ -57,7 +63,7 @@ pub fn markup(code: &str) -> String {
 
 /// Whether a compiler would end the comment sooner than the grammar does, and read the rest as code.
 pub fn may_hide_code(comment: &str) -> bool {
-    let has_odd_break = comment.replace("\r\n", "\n").trim_end().contains(['\r', '\u{85}', '\u{2028}', '\u{2029}']);
+    let has_odd_break = with_plain_breaks(comment).trim_end().contains(['\r', '\u{85}', '\u{2028}', '\u{2029}']);
     let escapes = ["u000a", "u000d", "u002a", "u002f"];
     has_odd_break || (comment.contains("\\u") && escapes.iter().any(|escape| comment.to_lowercase().contains(escape)))
 }

@@ -2,11 +2,13 @@
 //!
 //! A statement comes out as one node: its decorators and the comments that a tool obeys are its first children.
 
+use std::ops::Range;
+
 use tree_sitter::{Tree, TreeCursor};
 
 use super::language::Language;
 use super::node::{Class, Node};
-use super::{literal, names};
+use super::{layout, literal, names};
 use crate::protect::wildcard;
 
 /// Every later walk recurses, so this bounds them all.
@@ -32,22 +34,23 @@ impl Lowering<'_> {
         if depth > MAX_DEPTH {
             return None;
         }
-        let mut node = self.bare_node();
+        let raw = self.cursor.node();
+        let mut node = self.bare_node(raw);
         let code = self.source.get(node.span.clone()).unwrap_or("");
         match node.class {
             Class::Comment => self.read_comment(&mut node, code),
             Class::Markup => read_markup(&mut node, code),
-            Class::Text => self.read_string(&mut node, code, depth)?,
-            _ if depth > 0 && self.cursor.node().child_count() == 0 => node.text = code.replace("\r\n", "\n").into(),
+            Class::Text => self.read_string(&mut node, depth)?,
+            _ if depth > 0 && raw.child_count() == 0 => node.text = literal::with_plain_breaks(code).into(),
             _ => {
-                let children = self.children(&node, depth)?;
-                node = self.assemble(node, children);
+                self.read_children(&mut node, depth)?;
+                node = self.assemble(node, depth);
             }
         }
-        if self.cursor.node().has_error() {
+        if raw.has_error() {
             // Nothing is known of code that does not parse, so every byte of it counts.
             node.is_broken = true;
-            if self.cursor.node().is_error() {
+            if raw.is_error() {
                 node.text = code.into();
             }
         }
@@ -55,15 +58,14 @@ impl Lowering<'_> {
         Some(node)
     }
 
-    fn bare_node(&self) -> Node {
-        let raw = self.cursor.node();
-        let grammar = &self.language.grammar;
+    fn bare_node(&self, raw: tree_sitter::Node<'_>) -> Node {
+        let (kind, class) = self.language.kind(raw.kind_id());
         Node {
-            kind: grammar.node_kind_for_id(raw.kind_id()).unwrap_or("ERROR"),
-            field: self.cursor.field_id().and_then(|id| grammar.field_name_for_id(id.get())).unwrap_or(""),
-            class: self.language.class(raw.kind_id()),
+            kind,
+            field: self.cursor.field_id().map_or("", |id| self.language.field(id.get())),
+            class,
             text: Box::default(),
-            children: Vec::new(),
+            children: Vec::with_capacity(raw.child_count() as usize),
             annotation: None,
             hash: 0,
             span: raw.byte_range(),
@@ -72,33 +74,47 @@ impl Lowering<'_> {
         }
     }
 
-    fn children(&mut self, parent: &Node, depth: usize) -> Option<Vec<Node>> {
-        let mut children = Vec::with_capacity(self.cursor.node().child_count() as usize);
+    /// Gives a node its children. Its text is what the grammar read between them without making a node of it.
+    fn read_children(&mut self, parent: &mut Node, depth: usize) -> Option<()> {
         if !self.cursor.goto_first_child() {
-            return Some(children);
+            return Some(());
         }
         let kept_comments = self.keeps_comments;
+        let mut hidden = String::new();
+        let mut read_up_to = parent.span.start;
         loop {
+            let span = self.cursor.node().byte_range();
+            hidden.extend(self.signs_in(read_up_to..span.start));
+            read_up_to = span.end;
             let child = self.node(depth + 1)?;
             if parent.class == Class::Function && child.field == "name" {
                 self.keeps_comments |= wildcard::any(&self.language.table.commented_functions, &child.text);
             }
             match child.class {
                 Class::Ignored => {}
-                Class::Spliced => children.extend(child.children),
-                Class::Mark if self.is_idle(&child) => {}
-                _ => children.push(child),
+                Class::Spliced => parent.children.extend(child.children),
+                _ if self.is_idle(&child) => {}
+                _ => parent.children.push(child),
             }
             if !self.cursor.goto_next_sibling() {
                 break;
             }
         }
+        hidden.extend(self.signs_in(read_up_to..parent.span.end));
+        parent.text = hidden.into();
         self.cursor.goto_parent();
         self.keeps_comments = kept_comments;
-        Some(children)
+        Some(())
+    }
+
+    fn signs_in(&self, gap: Range<usize>) -> impl Iterator<Item = char> {
+        self.source.get(gap).unwrap_or("").chars().filter(|c| !c.is_whitespace() && !matches!(c, ';' | '\\'))
     }
 
     fn is_idle(&self, mark: &Node) -> bool {
+        if mark.class != Class::Mark && mark.kind != "inner_attribute_item" {
+            return false;
+        }
         let names = names::chain(mark);
         !names.is_empty() && names.iter().all(|name| wildcard::any(&self.language.table.idle_marks, name))
     }
@@ -120,19 +136,20 @@ impl Lowering<'_> {
     }
 
     /// The text of a string is its content. Its children are its prefix, and the code within it.
-    fn read_string(&mut self, node: &mut Node, code: &str, depth: usize) -> Option<()> {
-        let (prefix, content) = literal::string(&self.language.table, code);
+    fn read_string(&mut self, node: &mut Node, depth: usize) -> Option<()> {
+        self.read_children(node, depth)?;
+        node.children.retain(|child| child.words().next().is_some());
+        let (prefix, content) = literal::string(&self.language.table, &self.without_interpolations(node));
         let is_plain_key = node.field == "key" && node.kind == "string" && names::is_identifier(&content);
         if is_plain_key && self.language.table.isolates_files {
             node.kind = "property_identifier";
             node.class = Class::Name;
         } else {
             node.kind = "string";
-            node.children = self.children(node, depth)?;
-            node.children.retain(|child| child.words().next().is_some());
         }
         if !prefix.is_empty() {
-            let mut token = Node { kind: "prefix", class: Class::Token, text: prefix.into(), ..self.bare_node() };
+            let bare = self.bare_node(self.cursor.node());
+            let mut token = Node { kind: "prefix", class: Class::Token, text: prefix.into(), ..bare };
             token.seal();
             node.children.push(token);
         }
@@ -140,35 +157,33 @@ impl Lowering<'_> {
         Some(())
     }
 
-    fn assemble(&self, mut node: Node, mut children: Vec<Node>) -> Node {
-        node.text = self.hidden_text(&node).into();
-        node.annotation = take_annotation(&mut children);
-        drop_separators(node.kind, &mut children);
-        if node.kind == "typed_default_parameter" {
-            node.kind = "default_parameter";
+    /// The code of a string, with one sign in place of each expression in it. A format's spaces count, so it stays.
+    fn without_interpolations(&self, string: &Node) -> String {
+        let is_expression = |child: &&Node| {
+            ["interpolation", "template_substitution"].contains(&child.kind)
+                && !child.walk().any(|part| part.kind.contains("format"))
+        };
+        let mut code = String::new();
+        let mut copied = string.span.start;
+        for expression in string.children.iter().filter(is_expression) {
+            code.extend([self.source.get(copied..expression.span.start).unwrap_or(""), "\u{fffc}"]);
+            copied = expression.span.end;
         }
-        let holds_statements = node.class == Class::Block || self.cursor.depth() == 0;
-        node.children = if holds_statements { self.attach_marks(children) } else { children };
-        match node.class {
-            Class::Transparent => unwrap(node),
-            Class::Prefixed => merge_prefix(node),
-            _ if is_led_by_bar(&node) => Node { field: node.field, ..node.children.swap_remove(1) },
-            _ => node,
-        }
+        code + self.source.get(copied..string.span.end).unwrap_or("")
     }
 
-    /// What the grammar read between the children without making a node of it.
-    fn hidden_text(&self, node: &Node) -> String {
-        let raw = self.cursor.node();
-        let mut text = String::new();
-        let mut from = node.span.start;
-        let spans = raw.children(&mut raw.walk()).map(|child| child.byte_range()).collect::<Vec<_>>();
-        for span in spans.into_iter().chain(std::iter::once(node.span.end..node.span.end)) {
-            let gap = self.source.get(from..span.start).unwrap_or("");
-            text.extend(gap.chars().filter(|c| !c.is_whitespace() && !matches!(c, ';' | '\\')));
-            from = span.end;
+    fn assemble(&self, mut node: Node, depth: usize) -> Node {
+        node.annotation = take_annotation(&mut node.children);
+        layout::normalise(&mut node, &self.language.table, self.source);
+        if node.class == Class::Block || depth == 0 {
+            node.children = self.attach_marks(node.children);
         }
-        text
+        match node.class {
+            Class::Transparent => layout::unwrap(node),
+            Class::Prefixed => merge_prefix(node),
+            _ if layout::is_led_by_bar(&node) => Node { field: node.field, ..node.children.swap_remove(1) },
+            _ => node,
+        }
     }
 
     /// Makes the marks above a statement, and a comment at the end of its line, parts of it.
@@ -216,7 +231,15 @@ fn read_markup(node: &mut Node, code: &str) {
 
 /// Removes a type annotation with its `:` or `->`. One that switches type checks off, or calls, stays, as code.
 fn take_annotation(children: &mut Vec<Node>) -> Option<u64> {
-    let at = children.iter().position(|child| child.class == Class::Annotation && child.field.ends_with("type"))?;
+    // PHP enforces its types, but `void` has no value to convert.
+    let is_void = |child: &Node| {
+        child.kind == "primitive_type"
+            && child.field == "return_type"
+            && child.tokens().all(|word| &*word.text == "void")
+    };
+    let at = children
+        .iter()
+        .position(|child| (child.class == Class::Annotation && child.field.ends_with("type")) || is_void(child))?;
     if children[at].walk().any(|node| &*node.text == "any" || node.class == Class::Call) {
         return None;
     }
@@ -225,37 +248,6 @@ fn take_annotation(children: &mut Vec<Node>) -> Option<u64> {
         children.remove(at - 1);
     }
     Some(annotation.hash)
-}
-
-/// Removes semicolons and a trailing comma, where the tree already says what they would.
-fn drop_separators(kind: &str, children: &mut Vec<Node>) {
-    if !["for", "token_", "array"].iter().any(|start| kind.starts_with(start)) {
-        children.retain(|child| !child.is_token(";"));
-    }
-    let [.., comma, closer] = &children[..] else { return };
-    if !comma.is_token(",") || ![")", "]", "}", ">"].iter().any(|bracket| closer.is_token(bracket)) {
-        return;
-    }
-    let is_only_comma = children.iter().filter(|child| child.is_token(",")).count() == 1;
-    let may_make_tuple = kind == "subscript" || (kind == "token_tree" && closer.is_token(")"));
-    if !(is_only_comma && may_make_tuple) {
-        children.remove(children.len() - 2);
-    }
-}
-
-/// A formatter puts a `|` ahead of a union's first member when it breaks the line.
-fn is_led_by_bar(node: &Node) -> bool {
-    node.kind == "union_type" && matches!(&node.children[..], [bar, _] if bar.is_token("|"))
-}
-
-fn unwrap(mut node: Node) -> Node {
-    let is_bracket = |child: &Node| child.is_token("(") || child.is_token(")");
-    let mut content = (0..node.children.len()).filter(|&at| !is_bracket(&node.children[at]));
-    let (Some(only), None) = (content.next(), content.next()) else { return node };
-    let child = node.children.swap_remove(only);
-    // A statement keeps its whole span, so that it can be cut out or replaced.
-    let span = if node.kind.ends_with("statement") { node.span } else { child.span.clone() };
-    Node { field: node.field, annotation: node.annotation.or(child.annotation), span, ..child }
 }
 
 fn merge_prefix(mut node: Node) -> Node {

@@ -5,6 +5,7 @@
 
 mod document;
 mod language;
+mod layout;
 mod literal;
 mod lower;
 pub(super) mod names;

@@ -33,7 +33,8 @@ pub fn is_one_chain(statement: &Node) -> bool {
     spine(statement).all(|node| !is_operation(node) && (node.class != Class::Token || joins(node)))
 }
 
-fn spine(statement: &Node) -> impl Iterator<Item = &Node> {
+/// The nodes along a statement's calls, without what is in their arguments.
+pub fn spine(statement: &Node) -> impl Iterator<Item = &Node> {
     statement.walk_until(move |node| {
         let is_mark = node.class == Class::Mark && !node.is(statement);
         is_mark

@@ -53,6 +53,12 @@ fn a_title_may_change_unless_the_runner_goes_by_it() {
         true,
         &[("test_total", "check_total"), ("test_total", "test_total_slow")],
     );
+    assert_edits(
+        "a.test.js",
+        JEST,
+        false,
+        &[("'total', () => {\n", "'gross', () => {\n  expect(total()).toBeDefined();\n")],
+    );
     assert_edits("a.test.js", JEST, true, &[("'total'", "'total @nightly'")]);
     let kotest = "class ASpec : StringSpec({\n    \"total\" {\n        total() shouldBe 110\n    }\n})\n";
     assert_edits("src/test/ASpec.kt", kotest, false, &[("\"total\"", "\"gross\"")]);

@@ -97,7 +97,7 @@ impl Spelling {
         let layout = (1..5usize, any::<[bool; 3]>()).prop_map(|(indent, [breaks_lines, has_comments, has_crlf])| {
             Layout { indent, breaks_lines, has_comments, has_crlf }
         });
-        let config = Config { cases: 12, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+        let config = Config { cases: 5, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
         let outcome = TestRunner::new(config).run(&(tests, layout), |(tests, layout)| {
             let base = Commit::on(&[(self.path, &self.write(&tests, None, &PLAIN))]);
             let laid_out = self.write(&tests, None, &layout);

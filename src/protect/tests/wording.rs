@@ -59,3 +59,9 @@ fn a_test_file_that_is_too_large_or_too_deep_to_read_blocks_on_any_change() {
         assert!(shop.edit("a.test.js", "$", "// A note.\n").blocks());
     }
 }
+
+#[test]
+fn the_approver_sees_code_that_only_sounds_like_a_secret() {
+    let finding = &shop().edit("a.test.js", "tax(100)", "tax({ secret: Fake.rate(32) })").findings()[0];
+    assert!(finding.observed.contains("secret: Fake.rate(32)"), "{}", finding.observed);
+}

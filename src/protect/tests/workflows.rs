@@ -111,3 +111,16 @@ fn a_gitlab_pipeline_follows_the_same_rules() {
         &[("mkdocs", "zola"), ("[pytest]", "\n    - pytest\n  timeout: 1h")],
     );
 }
+
+#[test]
+fn what_starts_the_tests_or_runs_them_from_another_file_is_guarded_too() {
+    let first = ".github/workflows/build.yml";
+    let tests = "on:\n  workflow_run:\n    workflows: [Build]\njobs:\n  test:\n    steps:\n      - uses: ./ci/unit\n";
+    let chained = Commit::on(&[
+        (first, "name: Build\non: push\njobs:\n  build:\n    steps: []\n"),
+        (FLOW, tests),
+        ("ci/unit/action.yml", "runs:\n  steps:\n    - run: pytest\n"),
+    ]);
+    chained.assert_edits(first, true, &[("Build", "Other"), ("push", "release")]);
+    chained.assert_edits("ci/unit/action.yml", true, &[("pytest", "true")]);
+}

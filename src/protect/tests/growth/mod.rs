@@ -2,5 +2,7 @@
 
 mod disguises;
 mod javascript;
+mod layout;
 mod other_languages;
 mod python;
+mod tables;
