@@ -9,9 +9,9 @@ use std::mem::take;
 
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
-use rapidfuzz::fuzz::RatioBatchComparator;
+use rapidfuzz::distance::lcs_seq::BatchComparator;
 
-/// Twice the longest common subsequence of characters, over the sum of both lengths.
+/// The share of the longer title's characters that the other has too, in the same order.
 const MIN_RATIO: f64 = 0.7;
 /// Longer titles are data, not prose: only this much of them is compared, and their lengths.
 const MAX_CHARS: usize = 1024;
@@ -66,11 +66,11 @@ fn close_to(old: &[&str], place: usize, new: &[&str], candidates: &[usize]) -> V
     if candidates.is_empty() {
         return Vec::new();
     }
-    let comparator = RatioBatchComparator::new(old[place].chars().take(MAX_CHARS));
+    let comparator = BatchComparator::new(old[place].chars().take(MAX_CHARS));
     let comparable = candidates.iter().filter(|&&candidate| have_like_lengths(old[place], new[candidate]));
     let measured = comparable.map(|&candidate| {
         let chars: Vec<char> = new[candidate].chars().take(MAX_CHARS).collect();
-        Closeness { ratio: comparator.similarity(chars), old: place, new: candidate }
+        Closeness { ratio: comparator.normalized_similarity(chars), old: place, new: candidate }
     });
     measured.filter(|closeness| closeness.ratio >= MIN_RATIO - 1e-9).collect()
 }

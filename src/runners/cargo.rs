@@ -24,12 +24,15 @@ impl Quirks for CargoTest {
             .then_some("Run `cargo test` with --no-fail-fast.")
     }
 
-    /// The message is the test's whole output. What it printed before it panicked is no part of the error.
+    /// The message is the test's whole output. What it printed before it panicked, or returned its error, is no part of the error.
     fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
         if message.runner != self.name() {
             return None;
         }
-        let (before, _) = message.body.split_once(" panicked at ")?;
-        Some(vec![v2::excerpt(&message.body[before.rfind("thread '")?..])])
+        let start = match message.body.split_once(" panicked at ") {
+            Some((before, _)) => before.rfind("thread '")?,
+            None => message.body.rfind("\nError: ")?,
+        };
+        Some(vec![v2::excerpt(&message.body[start..])])
     }
 }

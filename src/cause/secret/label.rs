@@ -32,7 +32,8 @@ const SCHEMES: [&str; 7] = ["Bearer", "bearer", "Basic", "Token", "token", "ApiK
 const STATES: &str = "undefined null none nil true false yes no not empty missing required unset expired invalid \
     malformed revoked rejected denied unknown unauthorized failed cannot could unable error token auth authentication \
     is was must should does has and or the expected for of to in too incorrect wrong mismatch reset hash policy field \
-    supplied provided timeout connection string str found";
+    supplied provided timeout connection string str found type length check change match strength \
+    format value input prompt unchanged";
 const QUOTES: [char; 3] = ['"', '\'', '`'];
 
 /// How surely a word announces a secret.
@@ -85,7 +86,8 @@ pub(super) fn value(token: &Token<'_>) -> Option<Range<usize>> {
     let is_introduced =
         token.text.starts_with("--") || is_among(token.previous, &["with", "using", "invalid", "bad", "wrong"]);
     let looks_like_value = value.is_quoted || value.text.contains(|c: char| c.is_ascii_digit());
-    let is_value = assigned.is_some() || label == Label::Sure || is_introduced || looks_like_value;
+    let is_announced = (label == Label::Sure || is_introduced) && !is_english(value.text);
+    let is_value = assigned.is_some() || is_announced || looks_like_value;
     // "Missing secret: STRIPE_KEY" names a variable; `password=MY_PW` gives a value.
     let is_given = token.after().starts_with('=') || (value.is_quoted && label == Label::Sure);
     let names_variable = !is_given && is_constant(value.text);
@@ -147,6 +149,14 @@ fn without_wrapper(text: &str) -> &str {
     let after_name = text.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let inside = after_name.strip_prefix('(').or_else(|| text.strip_prefix('b'));
     inside.filter(|inside| inside.starts_with(['\'', '"'])).unwrap_or_else(|| text.trim_start_matches('\\'))
+}
+
+/// The `validation` of "password validation failed".
+fn is_english(word: &str) -> bool {
+    const ENDINGS: [&str; 7] = ["tion", "sion", "ing", "ed", "ment", "ity", "able"];
+    word.len() > 5
+        && word.bytes().all(|byte| byte.is_ascii_lowercase())
+        && ENDINGS.iter().any(|ending| word.ends_with(ending))
 }
 
 /// `STRIPE_KEY` or `ECONNREFUSED`.

@@ -65,7 +65,8 @@ pub(crate) fn excerpt(text: &str) -> Excerpt {
     for line in text.lines().map(plain) {
         let words = line.trim();
         let indent = line.len() - line.trim_start().len();
-        if words.is_empty() || block_indent.is_some_and(|outer| indent > outer) {
+        let is_in_block = block_indent.is_some_and(|outer| indent > outer) && !opens_with_error_type(words);
+        if words.is_empty() || is_in_block {
             continue;
         }
         block_indent = frames::opens_block(words).then_some(indent);

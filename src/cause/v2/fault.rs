@@ -110,14 +110,17 @@ fn wording(lines: &[MaskedLine], context: &[MaskedLine], more_values: &[&str]) -
     digest::short(&digest::of_parts(parts)).into()
 }
 
-/// The tokens of a line, in order as far as a printed set, and sorted from there.
+/// A line with its punctuation as far as a printed set, and only its sorted tokens from there.
 fn in_steady_order(line: &str) -> String {
-    let mut tokens: Vec<&str> = tokens(line).collect();
+    // Where a runner cuts a value depends on its length, and so does the punctuation that is left.
+    let steady_len = if line.contains(CUT) { 0 } else { line.find('{').unwrap_or(line.len()) };
+    let (steady, rest) = line.split_at(steady_len);
+    let mut tokens: Vec<&str> = tokens(rest).collect();
     if let Some(start) = tokens.iter().position(|token| *token == "{") {
         tokens[start..].sort_unstable();
     }
     tokens.dedup_by(|a, b| a == b && a.starts_with('<'));
-    tokens.join(" ")
+    format!("{steady}\n{}", tokens.join(" "))
 }
 
 /// The lines of a log, each as a digest that the same line of another run shares.

@@ -1,28 +1,39 @@
 //! Tells a stack trace, and the source that it quotes, from the words of an error.
 
 /// Lines that only announce or shorten a trace.
-const TRACE_OPENINGS: [&str; 12] = [
+const TRACE_OPENINGS: [&str; 11] = [
     "Traceback (most recent call last)",
-    "Stack trace:",
-    "Stack Trace:",
-    "stack traceback:",
-    "stacktrace:",
-    "Backtrace:",
     "note: run with `RUST_BACKTRACE",
     "note: Some details are omitted",
     "--- End of ",
     "[Previous line repeated",
     "(from function `",
     "❯ ",
+    "<asynchronous suspension>",
+    "Raised at ",
+    "Re-raised at ",
+    "Called from ",
 ];
-/// Lines under which all that is indented further is a trace or quoted source. The last three are TAP's.
-const BLOCK_HEADINGS: [&str; 5] = ["stack backtrace:", "Require stack:", "at:", "stack: |", "source: |"];
+/// Lines, in any case, under which all that is indented further is a trace or quoted source. The last three are TAP's.
+const BLOCK_HEADINGS: [&str; 11] = [
+    "stack backtrace:",
+    "backtrace:",
+    "stack trace:",
+    "stacktrace:",
+    "stack traceback:",
+    "call stack:",
+    "CallStack (from HasCallStack):",
+    "Require stack:",
+    "at:",
+    "stack: |",
+    "source: |",
+];
 const FILLERS: [&str; 7] = ["at", "in", "from", "async", "new", "#", "->"];
 
 /// Whether the lines that are indented under this one belong to a trace, as it does itself.
 pub(super) fn opens_block(line: &str) -> bool {
     let is_python_frame = line.starts_with("File \"") && line.contains("\", line ");
-    is_python_frame || BLOCK_HEADINGS.contains(&line.trim_end_matches('-'))
+    is_python_frame || BLOCK_HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(line.trim_end_matches('-')))
 }
 
 /// Whether a trimmed line is a frame, quoted source, or a mere rule.
@@ -31,6 +42,8 @@ pub(super) fn is_trace(line: &str) -> bool {
         || TRACE_OPENINGS.iter().any(|opening| line.starts_with(opening))
         || is_quoted_source(line)
         || is_located_frame(line)
+        || is_numbered_frame(line)
+        || is_other_frame(line)
         || is_worded_location(line)
         || is_elision(line)
         || is_rust_panic_header(line)
@@ -43,8 +56,34 @@ fn is_at_frame(line: &str) -> bool {
     let mut words = rest.split(' ').filter(|word| !FILLERS.contains(word));
     let first = words.next().unwrap_or("");
     let names_code = first.contains(['.', '(', '<', '/']) && !first.starts_with(|c: char| c.is_ascii_digit());
+    let is_sentence = !first.contains(['(', '<']) && words.clone().count() > 2;
     let names_place = |word: &str| is_location(word) || word.starts_with("(<") || word == "(native)";
-    names_code || words.any(names_place)
+    (names_code && !is_sentence) || words.any(names_place)
+}
+
+/// `#0 Cart.php(6): Cart->pay('a', 1)`, or `#1 {main}`.
+fn is_numbered_frame(line: &str) -> bool {
+    let Some((number, rest)) = line.strip_prefix('#').and_then(|rest| rest.split_once(' ')) else { return false };
+    let has_place = rest.split(' ').any(is_location) || rest.starts_with("[internal function]") || rest == "{main}";
+    number.parse::<u16>().is_ok() && has_place
+}
+
+/// The frames of Firefox, Dart, Elixir and Perl.
+fn is_other_frame(line: &str) -> bool {
+    let is_position = |word: &str| {
+        word.split_once(':')
+            .is_some_and(|(line, column)| [line, column].iter().all(|number| number.parse::<u32>().is_ok()))
+    };
+    match line.split_whitespace().take(6).collect::<Vec<_>>()[..] {
+        [call] => {
+            call.contains('@')
+                && call.contains("://")
+                && call.rmatch_indices(':').nth(1).is_some_and(|(at, _)| is_position(&call[at + 1..]))
+        }
+        [file, position, _] => file.ends_with(".dart") && is_position(position),
+        [app, _, place, function] => app.starts_with('(') && is_location(place) && function.contains('/'),
+        _ => line.contains(") called at ") && line.trim_end_matches(|c: char| c.is_ascii_digit()).ends_with(" line "),
+    }
 }
 
 /// `> 12 | expect(total)`, and the `| ^` under it.
@@ -107,7 +146,7 @@ pub(crate) fn is_location(word: &str) -> bool {
 }
 
 /// A host with a port has the same shape, so a bare name needs the extension of a language.
-fn is_source_file(path: &str) -> bool {
+pub(super) fn is_source_file(path: &str) -> bool {
     const EXTENSIONS: &str = "js jsx mjs cjs ts tsx mts py rb php go rs java kt scala groovy swift cs fs c h cc cpp \
         cxx hpp m mm ex exs erl clj dart lua pl pm t sh bash bats jl hs ml zig vue svelte feature robot R";
     let Some((stem, extension)) = path.rsplit_once('.') else { return false };

@@ -2,7 +2,7 @@
 //!
 //! In `got 108 from db:5432 after 12 ms` all three numbers are masked, and only 108 is a value.
 
-use super::frames::is_location;
+use super::frames::{is_location, is_source_file};
 use crate::cause::calendar;
 use crate::cause::masking::{MaskedText, PATH, SECRET, without_names};
 use crate::cause::randomness::{has_both_cases, is_hex, number_count, reads_as_words};
@@ -14,7 +14,11 @@ const CIRCUMSTANCES: &str = "line column col position offset pid tid process thr
 const TIME_UNITS: &str = "ms s us µs ns millis milliseconds sec secs seconds minutes am pm";
 /// Runners and factories number these as they go: `gw0`, `user17`.
 const NUMBERED_THINGS: &str = "gw worker thread pool node user test item tmp temp session client conn db job task \
-    order id row account customer email name";
+    order id row account customer email name proxy lambda mock";
+/// A number before one of these is a value all the same.
+const VALUE_UNITS: &str = "px pt em rem kg g km cm mm kb mb gb k x st nd rd th";
+/// No project is checked out under these, so a path that opens with one is the same on every machine.
+const LASTING_ROOTS: &str = "api v1 v2 v3 rest graphql auth oauth admin static assets etc";
 /// A longer number is a time or an id, and may be an account's.
 const MAX_VALUE_DIGITS: usize = 9;
 
@@ -54,7 +58,9 @@ impl<'a> Masker<'a> {
         } else if let Some(len) = location_len(before, rest) {
             self.masked.text.push_str(PATH);
             len
-        } else if let Some(len) = path_len(before, rest, self.last_word) {
+        } else if let Some(len) = path_len(before, rest, self.last_word)
+            && !is_lasting_path(&rest[..len])
+        {
             self.masked.text.push_str(PATH);
             if let Some(name) = lasting_file_name(&rest[..len]) {
                 self.masked.text.extend(["/", name]);
@@ -86,10 +92,15 @@ impl<'a> Masker<'a> {
             self.masked.cut();
         } else if is_http_error(word, self.last_word, before, after) {
             self.masked.text.push_str(word);
-        } else if is_plain_number(word) && !self.is_circumstance(before, after) {
+        } else if is_value(word) && !self.is_circumstance(before, after) {
             let is_negative = before.strip_suffix('-').is_some_and(|before| !before.ends_with(is_word_char));
             self.value(if is_negative { format!("-{word}") } else { word.into() });
-        } else if is_id || word.starts_with(char::is_numeric) || calendar::is_day_or_month(word) || is_time_word() {
+        } else if is_id
+            || is_generated(before, word)
+            || word.starts_with(char::is_numeric)
+            || calendar::is_day_or_month(word)
+            || is_time_word()
+        {
             self.stamp();
         } else {
             self.name(word);
@@ -97,11 +108,15 @@ impl<'a> Masker<'a> {
     }
 
     fn is_circumstance(&self, before: &str, after: &str) -> bool {
-        let is_attached = before.strip_suffix([':', '#', '@', '$']).is_some_and(|host| host.ends_with(is_word_char));
+        let is_host = |text: &str| text.ends_with(is_word_char) || text.ends_with(']');
+        let is_attached = before.strip_suffix([':', '#', '@', '$']).is_some_and(is_host) || before.ends_with("::");
+        let is_line =
+            before.strip_suffix('(').and_then(|text| text.rsplit([' ', '(']).next()).is_some_and(is_source_file);
         let after = after.trim_start();
         let next_word = &after[..word_len(after)];
         let is_date = calendar::is_day_or_month(next_word) || after.starts_with(['年', '月', '日', '時']);
         is_attached
+            || is_line
             || is_date
             || (self.in_stamp && self.masked.follows_number())
             || is_listed(self.last_word, CIRCUMSTANCES)
@@ -116,7 +131,9 @@ impl<'a> Masker<'a> {
             let stem = piece.trim_end_matches(|c: char| c.is_ascii_digit());
             let follows_id = !is_first && self.masked.text.trim_end_matches(['-', '_']).ends_with('>');
             match classify(piece, stem, is_first) {
-                Piece::Name if follows_id && is_hex(piece) => self.stamp(),
+                Piece::Name if follows_id && (is_hex(piece) || (piece.len() >= 5 && !reads_as_words(piece))) => {
+                    self.stamp()
+                }
                 Piece::Name => self.masked.text.push_str(piece),
                 Piece::Random => self.stamp(),
                 Piece::Numbered => {
@@ -196,6 +213,23 @@ fn number_len(text: &str) -> usize {
     len
 }
 
+/// `108`, `10px` or the version `1.2.3`.
+fn is_value(word: &str) -> bool {
+    let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let is_version =
+        word.split('.').count() == 3 && word.split('.').all(|part| part.len() <= 2 && part.parse::<u8>().is_ok());
+    let has_known_unit =
+        number == word || (!number.is_empty() && VALUE_UNITS.split(' ').any(|unit| unit == &word[number.len()..]));
+    is_version || (has_known_unit && is_plain_number(number))
+}
+
+/// A name that a library made up: Python's `tmpk3v_x9qa`, or the end of Java's `Gateway$MockitoMock$QwErTyUi`.
+fn is_generated(before: &str, word: &str) -> bool {
+    let is_inner_class = before.strip_suffix('$').is_some_and(|outer| outer.ends_with(is_word_char));
+    (word.len() == "tmp".len() + 8 && word.starts_with("tmp") && !word.starts_with("tmp_"))
+        || (is_inner_class && (before.ends_with("Mock$") || !reads_as_words(word)))
+}
+
 /// `108` or `10.05`.
 fn is_plain_number(word: &str) -> bool {
     let (whole, fraction) = word.split_once('.').unwrap_or((word, ""));
@@ -212,13 +246,21 @@ fn location_len(before: &str, text: &str) -> Option<usize> {
     (word.ends_with(|c: char| c.is_ascii_digit()) && is_location(word)).then_some(word.len())
 }
 
+fn is_lasting_path(path: &str) -> bool {
+    path.strip_prefix('/')
+        .and_then(|rest| rest.split('/').next())
+        .is_some_and(|root| LASTING_ROOTS.split(' ').any(|own| own == root))
+}
+
 /// The folders of a path are the machine's, but `config.yml` is the project's.
 fn lasting_file_name(path: &str) -> Option<&str> {
     let mut segments = path.rsplit(['/', '\\']).filter(|segment| !segment.is_empty());
     let name = segments.next()?;
     let (stem, extension) = name.split_once('.')?;
     let is_in_temporary_folder = segments.next().is_some_and(|folder| is_listed(folder, "tmp temp t"));
-    let is_word = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_lowercase()) && reads_as_words(piece);
+    let is_word = |piece: &str| {
+        piece.bytes().skip(1).all(|byte| byte.is_ascii_lowercase()) && number_count(piece) == 0 && reads_as_words(piece)
+    };
     let is_plain = stem.split(['-', '_']).all(is_word) && extension.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_made_up = is_in_temporary_folder || stem.starts_with("tmp") || (stem.len() > 4 && is_hex(stem));
     (is_plain && !is_made_up && !path.contains("...") && !path.contains('…')).then_some(name)

@@ -35,9 +35,30 @@ fn what_varies_between_runs_is_no_change() {
             ("got {'a', 'b'}", "got {'b', 'a'}"),
             ("boom\n    at add (/ci/a/cart.js:6:9)", "boom\n    at sum (/ci/b/tax.js:1:2)\n    at run (node:vm:1:1)"),
             ("boom\n./cart.rb:6:in 'add'", "boom\n./tax.rb:9:in 'sum'"),
+            ("no file tmpab_cdefg.csv on ci-7f9c4d-qwzrt", "no file tmpzzqxkwpy.csv on ci-55bd88-x2k9p"),
+            ("bad Cart$MockitoMock$aB3xYz9Q, jdk.$Proxy12", "bad Cart$MockitoMock$QwErTyUi, jdk.$Proxy7"),
+            ("T.cs(12,5): dial [::1]:43211", "T.cs(14,9): dial [::1]:39999"),
             ("no 'a long te...t' here", "no 'a long text of it' here"),
         ],
     );
+}
+
+#[test]
+fn no_languages_stack_trace_is_a_part_of_the_cause() {
+    let traces = [
+        "    (shop 0.1.0) lib/shop.ex:12: Shop.charge/1",
+        "package:shop/cart.dart 12:5  Cart.pay",
+        "#0      main.<anonymous closure> (file:///a/t.dart:1:2)\n<asynchronous suspension>",
+        "stack traceback:\n\t[C]: in function 'error'",
+        "#0 /ci/Pay.php(6): Cart->send('a', Array)\n#1 [internal function]: T->a()\n#2 {main}",
+        "pay@http://localhost:9877/base/b.js?def456:3:9",
+        "Stacktrace:\n [1] pay(x::Int64)\n   @ Main ~/b/shop.jl:3",
+        "\tShop::pay() called at lib/Shop.pm line 2",
+        "   at Shop.Cart.Pay(Int32 a, Int32 b) in C:\\a\\Cart.cs:line 9",
+    ];
+    for trace in traces {
+        assert_eq!(signature(&format!("no key\n{trace}")), signature("no key"), "{trace}");
+    }
 }
 
 #[test]
@@ -53,6 +74,10 @@ fn other_words_are_another_cause() {
             ("test failure\nKeyError: region", "test failure\nKeyError: currency"),
             ("cannot open /ci/a/config.yml", "cannot open /ci/a/prices.yml"),
             ("boom\n  at a.b(C.java:1)", "boom\n  at a.b(C.java:1)\nSuppressed: IOException: still open"),
+            ("no route /api/users", "no route /api/orders"),
+            ("at index.html there is no title", "at index.html there is no body"),
+            ("password validation failed", "password hashing failed"),
+            ("boom\nStack trace:\n  at a.b()", "boom\nStack trace:\n  at a.b()\n  IOException: still open"),
             (&long("disk"), &long("net")),
         ],
     );
@@ -66,6 +91,9 @@ fn other_numbers_are_a_drift() {
             ("Expected: 110\nReceived: 108", "Expected: 110\nReceived: 0"),
             ("got 1.5", "got -1.5"),
             ("wanted red, got blue", "wanted blue, got red"),
+            ("x = a + b", "x = a - b"),
+            ("got 10px", "got 12px"),
+            ("needs 1.2.3", "needs 1.3.0"),
             ("error TS2322", "error TS2345"),
             ("assert [1, …] == [1, …]\n…", "assert [1, …] == [1, …]\n- b\n+ c"),
         ],

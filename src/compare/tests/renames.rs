@@ -23,6 +23,8 @@ fn a_rename_needs_the_same_outcome_and_cause() {
 fn a_similar_title_counts_from_a_ratio_of_seven_tenths_and_only_near_by() {
     assert_diffs(&[
         ("s/abcdefghij=ok", "s/abcdefgxyz=ok", "renamed s/abcdefgxyz"),
+        ("s/refunds=ok", "s/refunds it=ok", "renamed s/refunds it"),
+        ("s/refunds=ok", "s/refunds none=ok", "missing s/refunds"),
         ("s/abcdefghij=ok", "s/abcdefwxyz=ok", "missing s/abcdefghij"),
         ("s/adds the tax=ok", "t/adds a tax=ok", "missing s/adds the tax"),
         ("s/adds the tax=ok, s/b=ok", "a/y=ok, t/adds a tax=ok, t/b=ok", "renamed t/b, renamed t/adds a tax"),

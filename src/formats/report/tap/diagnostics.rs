@@ -37,7 +37,9 @@ impl Diagnostics {
     /// Each key of the block's top level, with the text of its value.
     fn fields(&self) -> Vec<(&str, String)> {
         let mut fields: Vec<(&str, String)> = Vec::new();
-        for line in self.yaml.lines() {
+        // Some producers indent the keys further than the block's opening.
+        let margin = self.yaml.len() - self.yaml.trim_start_matches(' ').len();
+        for line in self.yaml.lines().map(|line| line.strip_prefix(&self.yaml[..margin]).unwrap_or(line)) {
             match (line.split_once(':').filter(|_| !line.starts_with([' ', '-'])), fields.last_mut()) {
                 (Some((key, value)), _) if value.trim().starts_with(['|', '>']) => fields.push((key, String::new())),
                 (Some((key, value)), _) => fields.push((key, value.trim().into())),
@@ -51,6 +53,13 @@ impl Diagnostics {
     /// Whether a test that holds failing ones tells of an error beside theirs, as when its hook threw.
     pub fn has_own_error(&self) -> bool {
         self.fields().iter().any(|(key, value)| MESSAGE_KEYS.contains(key) && !value.contains("subtest"))
+    }
+
+    /// Whether the stack trace opens with `description`. tape then has no name for what threw, and gives the error.
+    pub fn is_error_itself(&self, description: &str) -> bool {
+        self.fields()
+            .iter()
+            .any(|(key, value)| *key == "stack" && value.trim_start().lines().next() == Some(description))
     }
 
     pub fn into_message(self) -> Message {

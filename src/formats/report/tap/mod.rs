@@ -251,7 +251,11 @@ impl Level {
 }
 
 impl Point {
-    fn into_test(self) -> Test {
+    fn into_test(mut self) -> Test {
+        if self.outcome.failed() && self.diagnostics.is_error_itself(&self.description) {
+            let error = Message::of(std::mem::replace(&mut self.description, "(an uncaught error)".into()));
+            return Test { title_len: 0, name: self.description, outcome: self.outcome, error: Some(Box::new(error)) };
+        }
         let error = if self.outcome.failed() { Some(Box::new(self.diagnostics.into_message())) } else { None };
         Test { title_len: self.description.len(), name: self.description, outcome: self.outcome, error }
     }

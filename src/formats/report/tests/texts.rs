@@ -136,3 +136,12 @@ fn ctrf_names_a_test_by_its_file_and_groups() {
     assert!(refusal(&ctrf(r#""failed":1"#, r#""name":"a","status":"passed""#)).contains("counts 1 failure"));
     assert!(refusal(&ctrf("", r#""name":3"#)).contains("unknown shape"));
 }
+
+#[test]
+fn an_error_that_tape_gives_as_a_name_is_a_cause() {
+    let threw = |error: &str| {
+        read(&format!("1..1\nnot ok 1 {error}\n  ---\n    operator: error\n    stack: |-\n      {error}\n  ...\n"))
+    };
+    let findings = told(&diff(&threw("Error: there is no key"), &threw("Error: there is no disk"), None));
+    assert_eq!(findings, "changed-cause (top level)/(an uncaught error)");
+}
