@@ -7,7 +7,7 @@ use super::runner::{Complaint, FailingExits, Runner, is_hook};
 use crate::cause::v2::is_location;
 use crate::cause::{Excerpt, Message, plain, v2};
 use crate::formats::report::{Naming, Quirks, Suite, SuiteError};
-use crate::model::Repeats;
+use crate::model::{Repeats, ReportKind};
 
 /// More errors than this are a count that means something else.
 const MAX_BUILD_ERRORS: usize = 100;
@@ -138,11 +138,7 @@ fn recipe(package: &Package<'_>) -> Option<Recipe> {
     if !package.files().any(|file| file.ends_with("_test.go")) {
         return None;
     }
-    if package.project.has_program("gotestsum") {
-        return Some(Recipe::running("gotestsum --junitfile {report} -- ./..."));
-    }
-    let note = Some("Only the exit code and the output decide. With gotestsum installed, each test is judged.");
-    Some(Recipe { note, ..Recipe::running("go test ./...") })
+    Some(Recipe { report: Some(ReportKind::Tests), ..Recipe::running("go test -json ./...") })
 }
 
 /// A subtest may depend on its siblings, so its whole function runs. Go would otherwise replay a cached pass.

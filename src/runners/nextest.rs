@@ -1,5 +1,6 @@
 //! cargo-nextest.
 
+use super::cargo::is_tested_alone;
 use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
@@ -44,18 +45,8 @@ fn is_started_by(command: &SimpleCommand) -> bool {
 }
 
 fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let is_workspace = |folder: &Package<'_>| folder.toml("Cargo.toml").get("workspace").is_some();
-    if !is_workspace(package) && package.ancestors().any(|above| is_workspace(&above)) {
-        return None;
-    }
-    if package.project.has_program("cargo-nextest") {
-        return Some(Recipe::running(WITH_REPORT));
-    }
-    let note = Some("Only the exit code and the output decide. With cargo-nextest installed, each test is judged.");
-    Some(Recipe {
-        note,
-        ..Recipe::running("cargo test --quiet --target-dir {cache}/target --workspace --no-fail-fast")
-    })
+    let applies = package.project.has_program("cargo-nextest") && is_tested_alone(package);
+    applies.then(|| Recipe::running(WITH_REPORT))
 }
 
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {

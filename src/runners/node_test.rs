@@ -83,7 +83,8 @@ fn recipe(package: &Package<'_>) -> Option<Recipe> {
     if !node.tests_with(is_started_by) {
         return None;
     }
-    let reporter = "--test-reporter=junit --test-reporter-destination={report}";
+    // Its JUnit reporter drops the error of an `after` hook, and the cause of a load error.
+    let reporter = "--test-reporter=tap --test-reporter-destination={report}";
     let mut recipe = node.runner_recipe("--test", reporter, &DROPPED_FLAGS);
     // With several calls in the script, only the flag was taken from it.
     if recipe.run.starts_with(&node.exec("--test")) {

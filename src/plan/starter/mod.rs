@@ -98,8 +98,10 @@ fn written(gates: &[Draft], project: &dyn Project, tolerance: Tolerance) -> Stri
         if is_monorepo && gates.len() > 1 {
             _ = writeln!(text, "each = {}", list(globs(gate)));
         }
-        let has_test_report =
-            !gate.is_linter && (gate.recipe.report_files.is_some() || gate.recipe.run.contains("{report}"));
+        let has_test_report = !gate.is_linter
+            && (gate.recipe.report.is_some()
+                || gate.recipe.report_files.is_some()
+                || gate.recipe.run.contains("{report}"));
         if has_test_report {
             let suffix = if is_the_only_test { String::new() } else { format!("-{id}") };
             _ = writeln!(text, "ledger = \"ledgers/{{dir}}{suffix}.jsonl\"");
