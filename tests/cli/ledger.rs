@@ -155,6 +155,25 @@ fn version_one_files_open() {
     world.run("knownfail score $DATA/format-v1/records.jsonl").exits(0).says("100%").says("ledger.jsonl 1efafc6abb6c");
 }
 
+/// Nor do these. A rule that alters one of their causes needs a new version.
+#[test]
+fn version_two_files_open_and_every_cause_in_them_is_made_as_it_was() {
+    let world = World::new();
+    let pinned = "--ledger-sha256 707cd050db3bb05157678df1291ec0d409ef0bff268810ded571d260f638bb2f";
+    let ran = world
+        .run(&format!("cd $DATA/format-v2; knownfail check report.xml --ledger ledger.jsonl {pinned} --format json"));
+    assert_eq!((ran.named("known").len(), ran.named("flaky").len(), ran.code), (7, 1, 0));
+    world.ok("cp $DATA/format-v2/*.* .; chmod u+w *; knownfail ledger prune report.xml --ledger ledger.jsonl");
+    world.ok("diff -r -x runners . $DATA/format-v2");
+    let runners = world.ok("cd $DATA/format-v2/runners; ls");
+    for runner in runners.lines().map(|ledger| ledger.trim_end_matches(".jsonl")) {
+        let check =
+            format!("cd $DATA; knownfail check runners/{runner}/base* --ledger format-v2/runners/{runner}.jsonl");
+        world.run(&check).exits(0).says("known failure").never_says("drifted");
+    }
+    assert_eq!(runners.lines().count(), 18);
+}
+
 #[test]
 fn prune_moves_version_one_files_to_the_new_rules_and_that_needs_no_approval() {
     let world = World::new();
