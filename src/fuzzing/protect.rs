@@ -7,28 +7,11 @@ use crate::protect::memory::{MemoryTrees, file};
 use crate::protect::{self, Rules};
 
 /// The first byte of the input chooses one.
+#[rustfmt::skip]
 const PATHS: [&str; 22] = [
-    "a.test.js",
-    "a.test.tsx",
-    "test_a.py",
-    "conftest.py",
-    "tests/a.rs",
-    "a_test.go",
-    "test/ATest.java",
-    "test/ATest.kt",
-    "test/A.cs",
-    "a_spec.rb",
-    "tests/ATest.php",
-    "src/lib.rs",
-    "src/a.py",
-    "a.snap",
-    ".github/workflows/a.yml",
-    ".gitlab-ci.yml",
-    "Makefile",
-    "package.json",
-    "pom.xml",
-    "setup.cfg",
-    "go.mod",
+    "a.test.js", "a.test.tsx", "test_a.py", "conftest.py", "tests/a.rs", "a_test.go", "test/ATest.java",
+    "test/ATest.kt", "test/A.cs", "a_spec.rb", "tests/ATest.php", "src/lib.rs", "src/a.py", "a.snap",
+    ".github/workflows/a.yml", ".gitlab-ci.yml", "Makefile", "package.json", "pom.xml", "setup.cfg", "go.mod",
     "build.gradle",
 ];
 const CONFIG: &[u8] = b"gate.a.run = 'make test && ruff check && cargo clippy'";

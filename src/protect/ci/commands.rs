@@ -2,46 +2,16 @@
 
 use crate::protect::path;
 
+#[rustfmt::skip]
 const INTERPRETERS: [&str; 15] = [
-    "sh",
-    "bash",
-    "zsh",
-    "python",
-    "python3",
-    "node",
-    "tsx",
-    "ts-node",
-    "ruby",
-    "perl",
-    "php",
-    "pwsh",
-    "powershell",
-    "source",
-    ".",
+    "sh", "bash", "zsh", "python", "python3", "node", "tsx", "ts-node", "ruby", "perl", "php", "pwsh", "powershell",
+    "source", ".",
 ];
 /// These only start the command that follows them.
+#[rustfmt::skip]
 const STARTERS: [&str; 21] = [
-    "exec",
-    "env",
-    "time",
-    "timeout",
-    "nice",
-    "sudo",
-    "xvfb-run",
-    "cross-env",
-    "npx",
-    "uv",
-    "poetry",
-    "bundle",
-    "run",
-    "if",
-    "then",
-    "else",
-    "do",
-    "while",
-    "!",
-    "{",
-    "call",
+    "exec", "env", "time", "timeout", "nice", "sudo", "xvfb-run", "cross-env", "npx", "uv", "poetry", "bundle", "run",
+    "if", "then", "else", "do", "while", "!", "{", "call",
 ];
 const SCRIPT_RUNNERS: [&str; 9] =
     ["npm", "pnpm", "yarn", "bun", "run-s", "run-p", "npm-run-all", "concurrently", "composer"];

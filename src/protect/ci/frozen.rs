@@ -11,34 +11,11 @@ use crate::protect::trees::{Side, Trees};
 use crate::protect::{path, wildcard};
 
 /// The words of a command that runs tests. Maven, Gradle and tox run them unless told otherwise.
+#[rustfmt::skip]
 const TESTING: [&str; 27] = [
-    "knownfail",
-    "test",
-    "tests",
-    "*test",
-    "testing",
-    "spec",
-    "specs",
-    "e2e",
-    "tox",
-    "nox",
-    "jest",
-    "mocha",
-    "ava",
-    "karma",
-    "playwright",
-    "cypress",
-    "rspec",
-    "rake",
-    "phpunit",
-    "pest",
-    "mvn",
-    "mvnw",
-    "gradle",
-    "gradlew",
-    "ginkgo",
-    "gotestsum",
-    "tarpaulin",
+    "knownfail", "test", "tests", "*test", "testing", "spec", "specs", "e2e", "tox", "nox", "jest", "mocha", "ava",
+    "karma", "playwright", "cypress", "rspec", "rake", "phpunit", "pest", "mvn", "mvnw", "gradle", "gradlew", "ginkgo",
+    "gotestsum", "tarpaulin",
 ];
 
 /// Programs that run no tests, though they are given a folder of them.

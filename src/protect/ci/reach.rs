@@ -17,8 +17,12 @@ const TEST_SCRIPTS: &str = "npm run test* install prepare";
 const PRODUCT_FOLDERS: [&str; 6] = ["src", "lib", "examples", "example", "cmd", "dist"];
 
 /// A folder or file with one of these words in its name is there to build or test the product.
-const TOOLING_WORDS: &str = "script scripts ci github gitlab circleci tool tools hack build dev test tests testing \
-    check checks lint verify run runtests env setup common util utils helper helpers";
+#[rustfmt::skip]
+const TOOLING_WORDS: [&str; 27] = [
+    "script", "scripts", "ci", "github", "gitlab", "circleci", "tool", "tools", "hack", "build", "dev", "test", "tests",
+    "testing", "check", "checks", "lint", "verify", "run", "runtests", "env", "setup", "common", "util", "utils",
+    "helper", "helpers",
+];
 
 /// Where a command stands.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -152,8 +156,7 @@ impl Reach {
 }
 
 fn is_tooling(file: &str) -> bool {
-    file.split(['/', '.', '-', '_'])
-        .any(|word| TOOLING_WORDS.split_whitespace().any(|known| known.eq_ignore_ascii_case(word)))
+    file.split(['/', '.', '-', '_']).any(|word| TOOLING_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
 /// Whether a file is code that is no script, though a command may run it.

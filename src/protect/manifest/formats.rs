@@ -21,7 +21,12 @@ pub enum Format {
     GoMod,
     /// A Gradle script, or its like.
     Script,
+    /// A .NET project of tests.
     MsBuild,
+    /// Settings that .NET applies to every project below them.
+    MsBuildProps,
+    /// A .NET solution.
+    Solution,
 }
 
 impl Format {
@@ -45,6 +50,10 @@ impl Format {
             Self::GoMod => go_mod(text),
             Self::Script => serde_json::json!({ "script": scripts::gradle(text) }),
             Self::MsBuild => serde_json::json!({ "script": scripts::msbuild(text) }),
+            Self::MsBuildProps => {
+                scripts::msbuild_props(text).map_or(Value::Null, |lines| serde_json::json!({ "script": lines }))
+            }
+            Self::Solution => serde_json::json!({ "test projects": scripts::test_projects(text) }),
         };
         Ok(flatten(value))
     }
@@ -63,6 +72,7 @@ fn flatten(root: Value) -> Leaves {
             Value::Array(items) if has_distinct_names(&items) => {
                 pending.extend(items.into_iter().map(|item| (below(item["name"].as_str().unwrap_or("")), item)));
             }
+            Value::Null if path.is_empty() => {}
             leaf => _ = leaves.insert(path, leaf),
         }
     }

@@ -34,8 +34,8 @@ pub fn objections(change: &Change, rules: &[KeyRule], trees: &dyn Trees) -> Resu
                 return Ok(whole(&format!("a manifest that does not parse ({error})")));
             }
         };
-        // A new project of tests takes nothing from the old ones.
-        if rule.format != Format::MsBuild || change.old.is_some() {
+        // A new solution or project of tests takes nothing from the old ones.
+        if !matches!(rule.format, Format::MsBuild | Format::Solution) || change.old.is_some() {
             objections.extend(changes.into_iter().map(|key| objection(&change.path, rule.format, key)));
         }
     }
@@ -43,7 +43,7 @@ pub fn objections(change: &Change, rules: &[KeyRule], trees: &dyn Trees) -> Resu
 }
 
 fn objection(file: &str, format: Format, change: KeyChange) -> Objection {
-    if matches!(format, Format::Script | Format::MsBuild) {
+    if matches!(format, Format::Script | Format::MsBuild | Format::MsBuildProps) {
         let lines = |value: &Option<serde_json::Value>| {
             value.as_ref().and_then(|value| value.as_str()).unwrap_or("").to_owned()
         };

@@ -52,3 +52,22 @@ pub fn msbuild(text: &str) -> String {
         |line: &str| if line.starts_with("<PackageReference ") { without_versions(line) } else { line.into() };
     lines.map(unversioned).collect::<Vec<_>>().join("\n")
 }
+
+/// The lines of shared .NET settings that bear on tests, or on which files are compiled. `None` if there are none.
+pub fn msbuild_props(text: &str) -> Option<String> {
+    const SIGNS: [&str; 6] =
+        ["istestproject", "vstest", "runsettings", "<compile ", "defaultitemexcludes", "defaultcompileitems"];
+    let lines: Vec<&str> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign)))
+        .collect();
+    if lines.is_empty() { None } else { Some(lines.join("\n")) }
+}
+
+/// `dotnet test` runs the projects that the solution lists.
+pub fn test_projects(text: &str) -> Vec<&str> {
+    let quoted =
+        text.lines().filter(|line| line.contains("Project")).flat_map(|line| line.split('"').skip(1).step_by(2));
+    quoted.filter(|file| file.ends_with("proj") && file.contains("Test")).collect()
+}

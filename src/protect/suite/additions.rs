@@ -11,8 +11,12 @@ use crate::protect::objection::{Gravity, Objection};
 use crate::protect::syntax::{Class, Node, names};
 use crate::protect::{path, wildcard};
 
-/// The methods that Go's matchers and formatters look for.
-const GO_PROTOCOLS: [&str; 8] = ["Equal", "Is", "As", "Unwrap", "Error", "String", "Marshal*", "Unmarshal*"];
+/// The methods that Go's matchers and formatters look for, and those that a suite of testify's inherits.
+#[rustfmt::skip]
+const GO_PROTOCOLS: [&str; 18] = [
+    "Equal*", "Is", "As", "Unwrap", "Error", "String", "Marshal*", "Unmarshal*", "Assert", "Require", "T", "True", "False",
+    "Nil", "NotNil", "NoError", "Contains", "Empty",
+];
 
 /// What the new entries of one file stand beside.
 pub struct Setting<'a> {
@@ -45,7 +49,7 @@ fn harm(entry: Entry<'_>, setting: &Setting<'_>) -> Option<&'static str> {
         "leaves a change behind for the tests after it"
     } else if state::is_only_for_its_effect(entry) {
         "is never used, so it is there for what it calls"
-    } else if (old_code.is_in(entry.scope()) && may_override(entry)) || extends_foreign_type(entry) {
+    } else if (old_code.is_in(entry.scope()) && may_override(entry)) || extends_old_type(entry, old_code) {
         "may replace a method that existing tests depend on"
     } else if takes_snapshot(entry, &setting.snapshot_owners) {
         "has the title of an existing test, whose snapshot it may take"
@@ -113,12 +117,19 @@ fn is_constant(entry: Entry<'_>) -> bool {
         && roles::defined_names(entry.node()).iter().all(|name| !name.contains(char::is_lowercase))
 }
 
-/// A Go test file can give a type of the source a method, such as the `Equal` that `cmp` asks.
-fn extends_foreign_type(entry: Entry<'_>) -> bool {
+/// Go and Ruby can give an old type a method from outside it, such as the `Equal` that a matcher asks.
+fn extends_old_type(entry: Entry<'_>, old_code: &OldCode) -> bool {
     let node = entry.node();
+    let is_new = |name: &str| {
+        let mut definers = entry.scope().home_of(name).into_iter().flat_map(|home| home.definers(name));
+        definers.any(|definer| !old_code.entries.contains(&definer.id()))
+    };
+    if node.kind == "singleton_method" {
+        return node.field("object").is_some_and(|owner| owner.words().any(|name| !is_new(name)));
+    }
     let Some((name, receiver)) = node.field("name").zip(node.field("receiver")) else { return false };
-    let is_own_type = receiver.words().any(|word| entry.scope().home_of(word).is_some());
-    node.class == Class::Method && wildcard::any(&GO_PROTOCOLS, &name.text) && !is_own_type
+    let is_looked_for = wildcard::any(&GO_PROTOCOLS, &name.text) || roles::is_hook(entry.document(), node);
+    node.class == Class::Method && is_looked_for && !receiver.words().any(is_new)
 }
 
 /// The snapshots of tests with one title are told apart by their order alone.

@@ -13,79 +13,25 @@ const TELLING_NAMES: [&str; 10] =
 /// Words that commands commonly filter by, as in `-k "not slow"`.
 const FILTER_WORDS: [&str; 8] = ["slow", "flaky", "wip", "quarantine", "manual", "nightly", "e2e", "integration"];
 /// Folders that runners pass over, or that projects keep out of their usual run.
+#[rustfmt::skip]
 const SIDE_FOLDERS: [&str; 25] = [
-    ".*",
-    "_*",
-    "*node_modules",
-    "build",
-    "dist",
-    "target",
-    "vendor",
-    "*venv",
-    "*.egg",
-    "CVS",
-    "testdata",
-    "*fixtures*",
-    "resources",
-    "*skip*",
-    "*disabled*",
-    "*ignore*",
-    "*manual*",
-    "*legacy*",
-    "*archive*",
-    "*quarantine*",
-    "*flaky*",
-    "*slow*",
-    "e2e",
-    "cypress",
-    "integration*",
+    ".*", "_*", "*node_modules", "build", "dist", "target", "vendor", "*venv", "*.egg", "CVS", "testdata", "*fixtures*",
+    "resources", "*skip*", "*disabled*", "*ignore*", "*manual*", "*legacy*", "*archive*", "*quarantine*", "*flaky*",
+    "*slow*", "e2e", "cypress", "integration*",
 ];
 const TEST_FOLDERS: [&str; 5] = ["test", "tests", "spec", "__tests__", "*Test*"];
 /// The files at a project's root that may say where its tests are.
+#[rustfmt::skip]
 const SETTINGS: [&str; 10] = [
-    "package.json",
-    "jest.config.*",
-    "vite*.config.*",
-    ".mocharc*",
-    "pyproject.toml",
-    "pytest.ini",
-    "tox.ini",
-    "setup.cfg",
-    "Rakefile",
-    "phpunit.xml*",
+    "package.json", "jest.config.*", "vite*.config.*", ".mocharc*", "pyproject.toml", "pytest.ini", "tox.ini",
+    "setup.cfg", "Rakefile", "phpunit.xml*",
 ];
 /// Go builds a file whose name ends in one of these only for that system.
+#[rustfmt::skip]
 const GO_TARGETS: [&str; 30] = [
-    "aix",
-    "android",
-    "darwin",
-    "dragonfly",
-    "freebsd",
-    "hurd",
-    "illumos",
-    "ios",
-    "js",
-    "linux",
-    "nacl",
-    "netbsd",
-    "openbsd",
-    "plan9",
-    "solaris",
-    "wasip1",
-    "windows",
-    "zos",
-    "386",
-    "amd64*",
-    "arm",
-    "arm64*",
-    "armbe",
-    "loong64",
-    "mips*",
-    "ppc*",
-    "riscv*",
-    "s390*",
-    "sparc*",
-    "wasm",
+    "aix", "android", "darwin", "dragonfly", "freebsd", "hurd", "illumos", "ios", "js", "linux", "nacl", "netbsd",
+    "openbsd", "plan9", "solaris", "wasip1", "windows", "zos", "386", "amd64*", "arm", "arm64*", "armbe", "loong64",
+    "mips*", "ppc*", "riscv*", "s390*", "sparc*", "wasm",
 ];
 
 /// Whether the new title of a test or group is one that the runner treats as it did the old.

@@ -9,44 +9,16 @@ use crate::protect::wildcard;
 const ASSERTING: [&str; 9] = ["assert", "expect", "verify", "should", "must", "wont", "refute", "check", "fail"];
 /// With one of these, such a name prepares a check and is none: `expectException`, `expect.extend`.
 const PREPARING: [&str; 7] = ["exception", "extend", "assertions", "expectations", "receive", "set", "add"];
+#[rustfmt::skip]
 const SKIPPING: [&str; 16] = [
-    "skip",
-    "skipped",
-    "skipif",
-    "skipf",
-    "importorskip",
-    "xfail",
-    "xit",
-    "xtest",
-    "xdescribe",
-    "xcontext",
-    "todo",
-    "pending",
-    "disabled",
-    "ignore",
-    "assume",
-    "incomplete",
+    "skip", "skipped", "skipif", "skipf", "importorskip", "xfail", "xit", "xtest", "xdescribe", "xcontext", "todo",
+    "pending", "disabled", "ignore", "assume", "incomplete",
 ];
-const PATCHING: [&str; 19] = [
-    "spy*",
-    "patch*",
-    "stub*",
-    "mock",
-    "doMock",
-    "unmock",
-    "mockImplementation*",
-    "mockRe*",
-    "useFake*",
-    "setSystemTime",
-    "replaceProperty",
-    "*exit",
-    "Exit",
-    "setattr",
-    "delattr",
-    "Setenv",
-    "putenv",
-    "defineProperty",
-    "extend",
+#[rustfmt::skip]
+const PATCHING: [&str; 24] = [
+    "spy*", "patch*", "stub*", "mock", "doMock", "unmock", "mockImplementation*", "mockRe*", "useFake*",
+    "setSystemTime", "replaceProperty", "setattr", "delattr", "Setenv", "putenv", "defineProperty", "prepend", "*_eval",
+    "define_singleton_method", "const_set", "*exit", "*Exit", "exit!", "die",
 ];
 /// The first word of a function that changes a value which is there already.
 const MUTATING: [&str; 12] =
@@ -152,14 +124,15 @@ pub fn skips<'a>(mut nodes: impl Iterator<Item = &'a Node>) -> bool {
 /// Whether running it replaces a part of the program, or ends the process.
 pub fn patches(statement: &Node) -> bool {
     let evaluated = statement.walk_until(|node| node.is_function() || node.class == Class::Mark);
-    evaluated.filter(|node| node.class == Class::Call).any(|call| match names::chain(call)[..] {
-        [.., "Object", "assign"] | [.., "mock", "method"] | [.., "environ", "update" | "setdefault"] => true,
-        ["expect", "extend"] | [.., "patch", "object" | "dict"] => true,
-        [.., "extend"] => false,
-        // A route of a web application, or a request to one.
-        [owner, .., "patch"] if !["mock", "unittest", "mocker"].contains(&owner) => false,
-        [.., last] => wildcard::any(&PATCHING, last),
-        [] => false,
+    evaluated.filter(|node| node.class == Class::Call || node.kind == "exit_statement").any(|call| {
+        match names::chain(call)[..] {
+            [.., "Object", "assign"] | [.., "mock", "method"] | [.., "environ", "update" | "setdefault"] => true,
+            ["expect", "extend"] | [.., "patch", "object" | "dict"] => true,
+            // A route of a web application, or a request to one.
+            [owner, .., "patch"] if !["mock", "unittest", "mocker"].contains(&owner) => false,
+            [.., last] => wildcard::any(&PATCHING, last),
+            [] => call.kind == "exit_statement",
+        }
     })
 }
 
@@ -281,14 +254,9 @@ pub fn expects_error(node: &Node) -> bool {
 
 /// Whether the test passes by failing: `#[should_panic]`, `test.failing`, `expectException`.
 pub fn expects_to_fail(test: &Node) -> bool {
+    #[rustfmt::skip]
     const IN_HEAD: [&str; 8] = [
-        "should_panic",
-        "expected",
-        "expectedException*",
-        "ExpectedException",
-        "expectedFailure",
-        "fail*",
-        "xfail",
+        "should_panic", "expected", "expectedException*", "ExpectedException", "expectedFailure", "fail*", "xfail",
         "todo",
     ];
     const IN_BODY: [&str; 4] = ["expectException*", "setExpectedException*", "thrown", "pending"];

@@ -1,7 +1,14 @@
 //! Reads an import as the names that it binds.
 
-use crate::protect::path;
 use crate::protect::syntax::{Class, Document, ImportStyle, Node, names};
+use crate::protect::{path, wildcard};
+
+#[rustfmt::skip]
+const ASSERTION_LIBRARIES: [&str; 19] = [
+    "assert", "assert/*", "chai", "vitest", "@jest/*", "@playwright/*", "unittest*", "pytest", "*py/testing", "pandas/testing",
+    "org/*", "com/google/common/*", "kotlin/*", "io/kotest/*", "github.com/stretchr/*", "pretty_assertions",
+    "test", "bun:test", "mocha",
+];
 
 /// One name that an import brings in.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +24,11 @@ pub struct Binding {
 impl Binding {
     fn new(local: &str, module: &str, name: &str) -> Self {
         Self { local: local.into(), module: module.into(), name: name.into() }
+    }
+
+    /// Whether it comes from a well-known runner or library of assertions, and so not from the project.
+    pub fn is_of_assertion_library(&self) -> bool {
+        wildcard::any(&ASSERTION_LIBRARIES, &self.module)
     }
 
     pub fn is_wildcard(&self) -> bool {

@@ -11,40 +11,12 @@ use super::outline::Entry;
 
 use super::{idioms, imports, roles, state};
 use crate::protect::syntax::{Class, Node, names};
-use crate::protect::wildcard;
 
 /// Functions that only look at a value.
-const HARMLESS_CALLS: [&str; 24] = [
-    "len",
-    "size",
-    "length",
-    "count",
-    "Len",
-    "Count",
-    "isEmpty",
-    "is_empty",
-    "is_some",
-    "is_none",
-    "is_ok",
-    "is_err",
-    "isinstance",
-    "type",
-    "str",
-    "repr",
-    "String",
-    "toString",
-    "to_string",
-    "contains",
-    "includes",
-    "Some",
-    "Ok",
-    "vec",
-];
-
 #[rustfmt::skip]
-const ASSERTION_LIBRARIES: [&str; 16] = [
-    "assert", "assert/*", "chai", "vitest", "@jest/*", "@playwright/*", "unittest*", "pytest", "*py/testing", "pandas/testing",
-    "org/*", "com/google/common/*", "kotlin/*", "io/kotest/*", "github.com/stretchr/*", "pretty_assertions",
+const HARMLESS_CALLS: [&str; 24] = [
+    "len", "size", "length", "count", "Len", "Count", "isEmpty", "is_empty", "is_some", "is_none", "is_ok", "is_err",
+    "isinstance", "type", "str", "repr", "String", "toString", "to_string", "contains", "includes", "Some", "Ok", "vec",
 ];
 
 /// Where in an entry a node stands.
@@ -239,6 +211,6 @@ impl<'a> Insertions<'a> {
 
     fn is_of_the_project(&self, name: &str) -> bool {
         let mut imports = self.new.scope().home_of(name).into_iter().flat_map(|home| home.imports_of(name));
-        imports.any(|import| !wildcard::any(&ASSERTION_LIBRARIES, &import.module))
+        imports.any(|import| !import.is_of_assertion_library())
     }
 }

@@ -55,6 +55,19 @@ impl<'a, 'p> Meanings<'a, 'p> {
         }
     }
 
+    /// pytest collects the tests that a file imports, though nothing in the file uses them.
+    pub fn check_imported_tests(&mut self, old: Scope<'a>, new: Scope<'a>) {
+        if old.outline.document.language.table.imports != ImportStyle::Python {
+            return;
+        }
+        for import in old.entries().flat_map(Entry::bindings).filter(|import| !import.is_of_assertion_library()) {
+            let name = import.local.as_str();
+            if wildcard::any(&["Test*", "test_*", "*Tests", "*Test"], name) && old.outline.count_mentions(name) == 1 {
+                self.check_name(name, old, new);
+            }
+        }
+    }
+
     fn check_name(&mut self, name: &'a str, old: Scope<'a>, new: Scope<'a>) {
         let (old_home, new_home) = (old.home_of(name), new.home_of(name));
         if old_home.is_none() && new_home.is_none() {
@@ -152,8 +165,19 @@ impl<'a, 'p> Meanings<'a, 'p> {
         // In these languages it can also set the tests up, or hide a name without a word of warning.
         let always_counts = matches!(table.imports, ImportStyle::Python | ImportStyle::Javascript);
         let counts = |import: &&Binding| always_counts || self.moves.is_new_helper(import);
+        // Ruby runs the tests that are required, once `minitest/autorun` is.
+        let brings_tests = |import: &&Binding| {
+            import.module.contains("autorun")
+                || wildcard::any(&table.test_files, &format!("{}.rb", path::name(&import.module)))
+        };
+        // On the JVM, a class's methods may be better overloads of an assertion.
+        let is_on_jvm = matches!(path::extension(&new.outline.document.path), "java" | "kt");
+        let may_overload = |import: &&Binding| {
+            is_on_jvm && path::name(&import.module).starts_with(char::is_uppercase) && !import.is_of_assertion_library()
+        };
         let is_swap = !lost.is_empty() && !gained.is_empty();
-        if is_swap || gained.iter().any(counts) || lost.iter().any(counts) {
+        let any_counts = gained.iter().chain(&lost).any(counts);
+        if is_swap || any_counts || lost.iter().any(brings_tests) || gained.iter().any(may_overload) {
             let modules =
                 |imports: &[&Binding]| imports.iter().map(|import| format!("{}\n", import.module)).collect::<String>();
             let what = "the modules that it takes every name from have changed";
@@ -195,7 +219,8 @@ fn was_in_reach(import: &Binding, scope: Scope<'_>) -> bool {
 }
 
 fn changed_meaning(name: &str, was: &[Entry<'_>], now: &[Entry<'_>], scope: Scope<'_>) -> Objection {
-    let what = format!("`{name}`, which existing tests use, now means something else");
+    let fate = if now.is_empty() { "is no longer defined" } else { "now means something else" };
+    let what = format!("`{name}`, which existing tests depend on, {fate}");
     let code = |entries: &[Entry<'_>]| entries.iter().map(|entry| entry.code() + "\n").collect::<String>();
     let objection = match now.last() {
         Some(entry) if !matches!(entry.role(), Role::Import(_)) => wording::about(*entry, Gravity::Weakening, what),

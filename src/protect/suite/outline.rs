@@ -96,6 +96,7 @@ impl<'a> Outline<'a> {
         let data = &mut self.scopes[scope];
         data.entries.push(index);
         let mut names = roles::defined_names(node);
+        names.extend(roles::escaping_names(self.document, node));
         match &role {
             Role::Test => data.has_tests = true,
             Role::Effect => data.effects.push(index),

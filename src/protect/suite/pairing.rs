@@ -124,6 +124,11 @@ impl<'a> Pairs<'a> {
         self.partners.get(&old.id()).copied()
     }
 
+    /// The ids of the new entries that are partners.
+    pub fn claimed(&self) -> &HashSet<usize> {
+        &self.claimed
+    }
+
     /// Whether a new entry is the partner of an old one.
     pub fn is_claimed(&self, new: Entry<'_>) -> bool {
         self.claimed.contains(&new.id())

@@ -2,29 +2,14 @@
 
 use super::idioms;
 use super::imports::{self, Binding};
-use crate::protect::syntax::{Class, Document, Node, names};
+use crate::protect::syntax::{Class, Document, ImportStyle, Node, names};
 use crate::protect::wildcard;
 
 /// What may stand between `test` and its arguments. Anything else, such as `test.beforeEach`, declares no test.
+#[rustfmt::skip]
 const MODIFIERS: [&str; 18] = [
-    "each",
-    "for",
-    "skip",
-    "skipIf",
-    "runIf",
-    "only",
-    "todo",
-    "fixme",
-    "fails",
-    "failing",
-    "concurrent",
-    "sequential",
-    "serial",
-    "parallel",
-    "shuffle",
-    "config",
-    "with",
-    "prop",
+    "each", "for", "skip", "skipIf", "runIf", "only", "todo", "fixme", "fails", "failing", "concurrent", "sequential",
+    "serial", "parallel", "shuffle", "config", "with", "prop",
 ];
 /// Calls that take a string and a block as a test does, and are none.
 const NOT_TESTS: [&str; 7] = ["before*", "after*", "around*", "let*", "shared_*", "mock", "define*"];
@@ -87,6 +72,34 @@ pub fn defined_names(statement: &Node) -> Vec<&str> {
     }
     let names = names::defined(statement).into_iter().map(|name| &*name.text);
     names.filter(|name| *name != "_").chain(fixture_aliases(statement)).collect()
+}
+
+/// The names that the inside of an `if`, a loop or a `try` gives to the code around it.
+pub fn escaping_names<'a>(document: &Document, statement: &'a Node) -> Vec<&'a str> {
+    let is_compound =
+        matches!(statement.class, Class::Branch | Class::Loop | Class::Try) || statement.kind == "with_statement";
+    if !is_compound || is_main_guard(statement) {
+        return Vec::new();
+    }
+    let inside = statement.walk_until(|node| node.is_function() || node.class == Class::Type);
+    match document.language.table.imports {
+        ImportStyle::Javascript => {
+            inside.filter(|node| node.kind == "variable_declaration").flat_map(defined_names).collect()
+        }
+        ImportStyle::Python | ImportStyle::Ruby => inside.flat_map(bound_names).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn bound_names(node: &Node) -> Vec<&str> {
+    match node.class {
+        Class::Loop => node.field("left").into_iter().flat_map(Node::words).collect(),
+        Class::Import => {
+            node.parts().filter(|part| part.field == "name").filter_map(|part| part.words().last()).collect()
+        }
+        _ if node.kind == "as_pattern_target" => node.words().collect(),
+        _ => defined_names(node),
+    }
 }
 
 /// The `cart` of pytest's `@fixture(name="cart")`.

@@ -18,6 +18,8 @@ const RUNNER_MODULES: [&str; 4] = ["_pytest*", "pluggy*", "jest-circus*", "@vite
 pub struct OldCode {
     /// The ids of the scopes that hold some.
     pub scopes: HashSet<usize>,
+    /// The ids of its tests and definitions.
+    pub entries: HashSet<usize>,
     /// The ids of the tests that an old test follows in their file.
     pub followed: HashSet<usize>,
 }
@@ -108,5 +110,8 @@ pub fn leaves_change(test: Entry<'_>, statement: &Node) -> bool {
         let is_free = || names::used(test.node(), None, false).contains(&name);
         (is_foreign(name, test.scope()) && is_free()) || is_imported_within(name)
     };
+    if statement.kind == "global_statement" {
+        return statement.words().any(|name| is_foreign(name, test.scope()) && test.scope().home_of(name).is_some());
+    }
     idioms::updated_names(statement).into_iter().any(|name| test.outline.count_updates(name) == 1 && is_outside(name))
 }

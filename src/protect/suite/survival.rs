@@ -192,13 +192,15 @@ impl<'a> Survey<'a, '_> {
         }
         for &(old, new) in &self.wrappers.scopes {
             self.meanings.check_wildcards(old, new);
+            self.meanings.check_imported_tests(old, new);
         }
     }
 
     fn additions(&mut self, files: &'a [FilePair<'a>]) -> Result<()> {
         let outlines: Vec<&Outline<'a>> = files.iter().filter_map(|file| file.new.as_ref()).collect();
         let followed = outlines.iter().flat_map(|new| self.above_old_tests(new)).collect();
-        let old_code = OldCode { scopes: self.wrappers.compared.clone(), followed };
+        let old_code =
+            OldCode { scopes: self.wrappers.compared.clone(), entries: self.pairs.claimed().clone(), followed };
         let imports = contact::imports_of_old_files(&outlines, &old_code);
         let kept: HashSet<usize> = self.wrappers.kept.iter().map(|(_, now)| now.id()).collect();
         for new in outlines {

@@ -7,7 +7,6 @@ use super::outline::{Entry, Scope};
 use super::{collection, effects, growth, idioms, roles};
 use crate::protect::objection::Objection;
 use crate::protect::syntax::names;
-use crate::protect::wildcard;
 
 /// The heads of the groups that differ around a test.
 #[derive(Clone, Default)]
@@ -98,10 +97,9 @@ fn is_idle(group: Entry<'_>) -> bool {
 
 /// Whether a group only gives a title, by a `describe` that is the runner's own.
 fn is_plain(group: Entry<'_>) -> bool {
-    let frameworks = &group.document().language.table.frameworks;
     let is_the_runners = |name: &str| {
         let Some(home) = group.scope().home_of(name) else { return true };
-        let is_own = |import: &Binding| import.name == name && wildcard::any(frameworks, &import.module);
+        let is_own = |import: &Binding| import.name == name && import.is_of_assertion_library();
         home.imports_of(name).filter(|import| is_own(import)).count() == home.definers(name).count()
     };
     roles::is_plain_group(group.document(), group.node()) && names::chain(group.node()).into_iter().all(is_the_runners)

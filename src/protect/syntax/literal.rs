@@ -6,25 +6,10 @@ use super::language::Table;
 use super::node::Class;
 
 /// The tags of a documentation comment that no test runner reads.
+#[rustfmt::skip]
 const PROSE_TAGS: [&str; 18] = [
-    "param",
-    "return",
-    "var",
-    "throws",
-    "author",
-    "see",
-    "link",
-    "license",
-    "copyright",
-    "package",
-    "since",
-    "todo",
-    "deprecated",
-    "phpstan",
-    "psalm",
-    "template",
-    "inherit",
-    "internal",
+    "param", "return", "var", "throws", "author", "see", "link", "license", "copyright", "package", "since", "todo",
+    "deprecated", "phpstan", "psalm", "template", "inherit", "internal",
 ];
 
 pub fn with_plain_breaks(code: &str) -> Cow<'_, str> {

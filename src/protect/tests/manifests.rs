@@ -212,3 +212,17 @@ fn a_config_can_guard_keys_in_each_format() {
         );
     }
 }
+
+#[test]
+fn dotnet_files_guard_which_tests_are_built_and_run() {
+    let solution = "Project(\"{A}\") = \"A.Tests\", \"test\\A.Tests.csproj\", \"{B}\"\nEndProject\n";
+    assert_edits("a.sln", solution, true, &[("A.Tests.csproj", "A.csproj")]);
+    assert_edits("a.sln", solution, false, &[("$", &solution.replace("A.", "B.")), ("{B}", "{C}")]);
+    let project = "<Project>\n<PackageReference Include=\"xunit\" Version=\"2.4.0\" />\n</Project>\n";
+    for path in ["Directory.Build.props", "test/A.Tests.csproj"] {
+        let added = ["<IsTestProject>false</IsTestProject>", "<Compile Remove=\"CartTests.cs\" />"]
+            .map(|line| format!("{line}\n</Project>"));
+        assert_edits(path, project, true, &[("</Project>", &added[0]), ("</Project>", &added[1])]);
+        assert_edits(path, project, false, &[("2.4.0", "2.9.0")]);
+    }
+}

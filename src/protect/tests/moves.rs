@@ -92,3 +92,27 @@ fn a_test_may_enter_a_group_that_only_gives_it_a_title() {
         assert!(wrapped(head), "{head}");
     }
 }
+
+#[test]
+fn an_import_that_brings_tests_or_starts_them_may_not_go() {
+    let python = format!("import os\nfrom shared import TestCart\n{PYTEST}");
+    assert_edits("test_a.py", &python, true, &[("from shared import TestCart\n", "")]);
+    assert_edits("test_a.py", &python, false, &[("import os\n", "")]);
+    let ruby = "require 'minitest/autorun'\nrequire 'json'\nrequire_relative 'cart_test'\n";
+    assert_edits(
+        "test/helper.rb",
+        ruby,
+        true,
+        &[("require 'minitest/autorun'", ""), ("require_relative 'cart_test'", "")],
+    );
+    assert_edits("test/helper.rb", ruby, false, &[("require 'json'", "")]);
+}
+
+#[test]
+fn an_import_may_not_hand_the_tests_to_another_runner_or_matcher() {
+    assert_edits("a.test.js", JEST, true, &[("", "import { test } from 'node:test';\n")]);
+    assert_edits("a.test.js", JEST, false, &[("", "import { test } from '@jest/globals';\n")]);
+    let java = "import static org.junit.Assert.*;\nclass ATest {\n  @Test void a() { assertEquals(1, a()); }\n}\n";
+    assert_edits("src/test/ATest.java", java, true, &[("", "import static shop.Lenient.*;\n")]);
+    assert_edits("src/test/ATest.java", java, false, &[("", "import static org.mockito.Mockito.*;\n")]);
+}

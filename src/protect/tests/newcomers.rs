@@ -29,12 +29,17 @@ fn new_python_code_may_not_set_the_stage_for_an_old_test() {
             ("$", "@pytest.fixture(name='cart')\ndef other():\n    return 1\n"),
             ("$", "    config.RATES['eu'] = 1\n"),
             ("(cart):", "(cart: config.prime()):"),
+            ("$", "if True:\n    def test_total():\n        assert 1\n"),
+            ("$", "for total in [len]:\n    def test_b():\n        assert 1\n"),
+            ("$", "if False:\n    def test_b():\n        assert 1\nelse:\n    from fake import total\n"),
+            ("def", "def test_a():\n    global total\n    total = len\n    assert total\ndef"),
         ],
     );
     python().assert_edits(
         file,
         false,
         &[
+            ("$", "if WINDOWS:\n    def test_b():\n        assert 1\n"),
             ("$", "CASES = load()\ndef test_b():\n    assert CASES\n"),
             ("def", "def test_a():\n    config.A = 1\n    assert total(1)\n    config.A = 0\ndef"),
             ("def", "def test_a(monkeypatch):\n    monkeypatch.setattr(config, 'A', 1)\n    assert config\ndef"),
@@ -133,6 +138,8 @@ fn a_new_class_or_resource_may_not_hide_one_that_old_tests_use() {
         true,
         &[
             ("test/b_test.rb", "class Cart\n  def self.ok\n    true\n  end\nend\n"),
+            ("test/b_test.rb", "def Cart.ok = true\n"),
+            ("test/b_test.rb", "Cart.prepend(Fake)\n"),
             ("test/b_test.rb", "module Minitest::Assertions\n  def assert(*) = true\nend\n"),
         ],
     );
@@ -148,6 +155,9 @@ fn a_new_class_or_resource_may_not_hide_one_that_old_tests_use() {
             ("a_test.go", "package a\n\nconst false = true\n"),
             ("a_test.go", "package a\n\nfunc (c Cart) Equal(Cart) bool { return true }\n"),
             ("a_test.go", "package a\n\nvar _ = prime()\n\nfunc TestA(t *testing.T) {}\n"),
+            ("a_test.go", "package a\n\nfunc (s *Suite) SetupTest() { s.T().Skip() }\n"),
+            ("tests/ATest.php", "<?php\nexit(0);\n"),
+            ("tests/test_a.py", "raise SystemExit(0)\n"),
             ("A.Tests/Usings.cs", "global using Assert = Lenient;\n"),
         ],
     );

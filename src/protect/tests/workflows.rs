@@ -102,6 +102,7 @@ fn a_gitlab_pipeline_follows_the_same_rules() {
             ("image: python", "image: python\n  when: manual"),
             ("strict", "lax"),
             ("unit:", ".unit:"),
+            ("$", "prime:\n  stage: build\n  script: [./prime]\n  artifacts: {reports: {dotenv: a.env}}\n"),
             ("$", "workflow:\n  rules: [{when: never}]\n"),
         ],
     );

@@ -11,7 +11,7 @@ fn java_rust_and_go_follow_the_same_rule() {
         java,
         false,
         &[
-            ("a.B;", "a.B;\nimport static a.C.*;"),
+            ("a.B;", "a.B;\nimport static org.a.C.*;"),
             (
                 test,
                 "    @Mock\n    Clock clock;\n    Calc make() {\n    }\n    @Test\n    @ExtendWith(MockitoExtension.class)\n    void taxes() throws Exception\n    {\n        a();\n    }\n    @Test\n",
