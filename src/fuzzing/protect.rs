@@ -8,11 +8,11 @@ use crate::protect::{self, Rules};
 
 /// The first byte of the input chooses one.
 #[rustfmt::skip]
-const PATHS: [&str; 22] = [
+const PATHS: [&str; 23] = [
     "a.test.js", "a.test.tsx", "test_a.py", "conftest.py", "tests/a.rs", "a_test.go", "test/ATest.java",
     "test/ATest.kt", "test/A.cs", "a_spec.rb", "tests/ATest.php", "src/lib.rs", "src/a.py", "a.snap",
     ".github/workflows/a.yml", ".gitlab-ci.yml", "Makefile", "package.json", "pom.xml", "setup.cfg", "go.mod",
-    "build.gradle",
+    "build.gradle", "a.sln",
 ];
 const CONFIG: &[u8] = b"gate.a.run = 'make test && ruff check && cargo clippy'";
 static RULES: LazyLock<Rules> = LazyLock::new(|| Rules::new(&Config::parse("config", CONFIG).unwrap(), &[]).unwrap());

@@ -28,7 +28,7 @@ impl<'a> Edit<'a> {
         };
         let edit = Self { from, to, old: read(&from.path, &from.old)?, new: read(&to.path, &to.new)? };
         let is_whole = edit.old.is_some() == from.old.is_some() && edit.new.is_some() == to.new.is_some();
-        Ok(is_whole.then_some(edit))
+        if is_whole { Ok(Some(edit)) } else { Ok(None) }
     }
 
     pub fn sides(&self) -> impl Iterator<Item = &Text<'a>> {

@@ -98,7 +98,7 @@ fn file(word: &str) -> Option<Step> {
     let roots = ["$GITHUB_WORKSPACE/", "${GITHUB_WORKSPACE}/", "$CI_PROJECT_DIR/", "$PWD/"];
     let word = roots.iter().find_map(|root| word.strip_prefix(root)).unwrap_or(word);
     let is_plain = !word.starts_with(['/', '~']) && !word.contains(['{', '$', ' ', '\0']);
-    is_plain.then(|| Step::File(word.into()))
+    if is_plain { Some(Step::File(word.into())) } else { None }
 }
 
 fn make_targets(arguments: &[String]) -> Vec<Step> {

@@ -21,7 +21,11 @@ pub fn objection(change: &Change, targets: &[&str], trees: &dyn Trees) -> Result
     };
     let [old, new] = [old, new].map(|text| Makefile::parse(&text).needed_by(targets).join("\n"));
     let what = "changed: a target that a gate or a test job calls";
-    Ok((old != new).then(|| Objection::new(Gravity::Harness, &change.path, "", what).showing(&old, &new)))
+    if old != new {
+        Ok(Some(Objection::new(Gravity::Harness, &change.path, "", what).showing(&old, &new)))
+    } else {
+        Ok(None)
+    }
 }
 
 #[derive(Default)]
@@ -75,7 +79,7 @@ impl Makefile {
             self.by_name.entry(name.into()).or_default().push(index);
         }
         self.items.push(Item { lines: vec![line], is_general });
-        is_rule.then_some(index)
+        if is_rule { Some(index) } else { None }
     }
 
     /// The general items, those of the targets, and whatever any of them names.

@@ -1,6 +1,7 @@
 //! Judges changed source: it may not come to know about its tests, or silence a linter that a gate runs.
 
 mod knowledge;
+mod signs;
 mod special_cases;
 mod suppressions;
 

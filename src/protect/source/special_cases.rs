@@ -43,7 +43,7 @@ fn compared_literal(line: &str) -> Option<&str> {
         Some(quoted) => quoted.split(['"', '\'']).next()?,
         None => value.split(|c: char| !c.is_ascii_digit() && c != '.').next()?,
     };
-    (is_branch && literal.len() >= 3 && !COMMON_NUMBERS.contains(&literal)).then_some(literal)
+    if is_branch && literal.len() >= 3 && !COMMON_NUMBERS.contains(&literal) { Some(literal) } else { None }
 }
 
 /// The base's test files that are named after a source file.

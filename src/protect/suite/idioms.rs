@@ -69,7 +69,7 @@ pub fn matchers(statement: &Node) -> Option<Vec<&str>> {
     };
     let matchers = &chain[start..];
     let only_prepares = matchers.iter().any(|name| has_word(name, &PREPARING) && !name.starts_with("to"));
-    (!only_prepares).then(|| matchers.to_vec())
+    if !only_prepares { Some(matchers.to_vec()) } else { None }
 }
 
 /// An assertion, or Go's way to write one: an `if` that holds nothing else.

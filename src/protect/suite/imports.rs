@@ -146,7 +146,7 @@ fn loaded<'a>(call: &'a Node, function: &str) -> Option<&'a str> {
     let [callee, arguments] = &call.children[..] else { return None };
     let [only] = arguments.parts().collect::<Vec<_>>()[..] else { return None };
     let is_plain_string = only.class == Class::Text && only.words().next().is_none();
-    (call.class == Class::Call && &*callee.text == function && is_plain_string).then_some(&only.text)
+    if call.class == Class::Call && &*callee.text == function && is_plain_string { Some(&only.text) } else { None }
 }
 
 fn python(document: &Document, statement: &Node) -> Vec<Binding> {
@@ -175,7 +175,7 @@ fn only_for_types(statement: &Node) -> Option<Vec<Binding>> {
     let condition: Vec<_> = statement.field("condition")?.tokens().map(|token| &*token.text).collect();
     let is_for_types = matches!(condition[..], ["TYPE_CHECKING"] | [_, ".", "TYPE_CHECKING"]);
     let only_imports = statement.blocks().flat_map(Node::parts).all(|inner| inner.class == Class::Import);
-    (is_for_types && only_imports && statement.field("alternative").is_none()).then(Vec::new)
+    if is_for_types && only_imports && statement.field("alternative").is_none() { Some(Vec::new()) } else { None }
 }
 
 fn go(specification: &Node) -> Option<Binding> {

@@ -89,7 +89,11 @@ fn anchor(module: &str, file: &str) -> Option<Anchor> {
     let module: Vec<&str> = module.split(['/', '.']).collect();
     let file: Vec<&str> = file.split(['/', '.']).collect();
     let shared = module.iter().rev().zip(file.iter().rev()).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
-    (shared > 0).then(|| (module[..module.len() - shared].join("/"), file[..file.len() - shared].join("/")))
+    if shared > 0 {
+        Some((module[..module.len() - shared].join("/"), file[..file.len() - shared].join("/")))
+    } else {
+        None
+    }
 }
 
 /// Pairs each deleted file with the added one that is most like it, if they share half their lines.
@@ -158,7 +162,11 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(change: &'a Change, version: &'a Version) -> Option<Self> {
-        (!version.leads_elsewhere()).then(|| Self { path: &change.path, version, lines: Default::default() })
+        if !version.leads_elsewhere() {
+            Some(Self { path: &change.path, version, lines: Default::default() })
+        } else {
+            None
+        }
     }
 
     fn lines(&self, trees: &dyn Trees) -> Result<&HashSet<String>> {

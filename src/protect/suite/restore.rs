@@ -144,7 +144,7 @@ impl Suite<'_> {
 fn snapshot_owner(file: &str) -> Option<String> {
     let folder = path::folder(file);
     let name = path::name(file).strip_suffix(".snap")?;
-    (path::name(folder) == "__snapshots__").then(|| path::join(path::folder(folder), name))
+    if path::name(folder) == "__snapshots__" { Some(path::join(path::folder(folder), name)) } else { None }
 }
 
 fn test_items<'a>(document: &Document, body: &'a Node) -> Vec<&'a Node> {

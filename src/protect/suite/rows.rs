@@ -31,7 +31,7 @@ fn key_of(row: &Node) -> Option<&str> {
         _ => return None,
     };
     let is_variable = key.kind == "identifier";
-    (key.children.is_empty() && !is_variable).then_some(key.text.trim_start_matches(':'))
+    if key.children.is_empty() && !is_variable { Some(key.text.trim_start_matches(':')) } else { None }
 }
 
 /// PHP lets a plain list stand among rows with keys.

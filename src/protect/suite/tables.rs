@@ -188,7 +188,7 @@ fn is_collection(go_type: &Node) -> bool {
 fn list_variable(node: &Node) -> Option<(&Node, &Node)> {
     let [name] = names::defined(node)[..] else { return None };
     let value = node.parts().next_back()?;
-    (node.class == Class::Variable && list_in(value).is_some()).then_some((name, value))
+    if node.class == Class::Variable && list_in(value).is_some() { Some((name, value)) } else { None }
 }
 
 /// What a JavaScript helper exports. Like a table, that may gain names and lose none.
