@@ -109,11 +109,12 @@ impl Pipelines {
     fn posers(&self, revision: &Revision<'_>) -> Vec<Objection> {
         let Revision { change, old, new } = revision;
         let is_of_action = Dialect::of(&change.path) == Some(Dialect::GithubAction);
-        let is_as_it_was = |job: &Job| old.workflow.jobs.iter().any(|was| was.id == job.id && was.name == job.name);
-        let is_frozen =
-            |job: &Job| old.frozen_jobs().any(|was| successor(was, new).is_some_and(|now| now.id == job.id));
+        let old_jobs: BTreeSet<(&str, &str)> = old.workflow.jobs.iter().map(|job| (&*job.id, &*job.name)).collect();
+        let frozen: BTreeSet<&str> =
+            old.frozen_jobs().filter_map(|was| successor(was, new)).map(|now| &*now.id).collect();
         let poses = |job: &&Job| {
-            !is_of_action && !is_as_it_was(job) && !is_frozen(job) && self.frozen_jobs().any(|real| poses_as(job, real))
+            let is_known = old_jobs.contains(&(&*job.id, &*job.name)) || frozen.contains(&*job.id);
+            !is_of_action && !is_known && self.frozen_jobs().any(|real| poses_as(job, real))
         };
         let object = |job: &Job| {
             let objection = Objection::new(
@@ -208,17 +209,22 @@ fn is_kept(was: &Job, now: &Job) -> bool {
 
 fn poses_as(job: &Job, real: &Job) -> bool {
     // A matrix adds its values to a name, in brackets.
-    let bare = |name: &str| name.split(" (").next().unwrap_or(name).trim().to_lowercase();
+    fn bare(name: &str) -> &str {
+        name.split('(').next().unwrap_or(name).trim()
+    }
     let takes = |name: &str| {
-        [&real.id, &real.name]
-            .iter()
-            .any(|taken| bare(name) == bare(taken) || may_become(name, taken) || may_become(taken, name))
+        [&real.id, &real.name].iter().any(|taken| {
+            bare(name).eq_ignore_ascii_case(bare(taken)) || may_become(name, taken) || may_become(taken, name)
+        })
     };
     job.id == real.id || (real.kind != JobKind::Template && takes(&job.name))
 }
 
 /// Whether a name with `${{ }}` in it could come out as `other`.
 fn may_become(name: &str, other: &str) -> bool {
+    if !name.contains('$') {
+        return false;
+    }
     let pieces = name.split("${{").map(|piece| piece.split_once("}}").map_or(piece, |(_, after)| after));
     let pattern = pieces.collect::<Vec<_>>().join("*");
     let is_telling = pattern.contains(char::is_alphanumeric) || name.contains(other);

@@ -25,19 +25,18 @@ fn gained_signs(sources: &[&Edit<'_>], rules: &Rules, trees: &dyn Trees) -> Resu
     for edit in sources {
         let old = sightings(edit.old.as_ref(), Side::Base, rules, trees)?;
         let new = sightings(edit.new.as_ref(), Side::Candidate, rules, trees)?;
+        let mut own_gains: HashMap<String, isize> = HashMap::default();
         for (sightings, step) in [(&old, -1), (&new, 1)] {
             for sighting in sightings {
                 *gains.entry(sighting.sign.clone()).or_default() += step;
+                *own_gains.entry(sighting.sign.clone()).or_default() += step;
             }
         }
-        found.push((edit, old, new));
+        found.push((edit, own_gains, new));
     }
     let mut objections = Vec::new();
-    for (edit, old, new) in found {
-        let count = |all: &[Sighting], sign: &str| all.iter().filter(|other| other.sign == sign).count();
-        let is_gained = |sighting: &&Sighting| {
-            gains[&sighting.sign] > 0 && count(&new, &sighting.sign) > count(&old, &sighting.sign)
-        };
+    for (edit, own_gains, new) in found {
+        let is_gained = |sighting: &&Sighting| gains[&sighting.sign] > 0 && own_gains[&sighting.sign] > 0;
         objections.extend(on_new_lines(edit, &new.iter().filter(is_gained).collect::<Vec<_>>()));
     }
     Ok(objections)

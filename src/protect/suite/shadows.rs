@@ -103,10 +103,10 @@ fn hiding_classes<'a>(new: &'a Outline<'a>, old_names: &HashSet<&str>, trees: &d
     let is_helper =
         |entry: &Entry<'a>| entry.node().class == Class::Type && has_methods(*entry) && entry.title().is_none();
     // What lies in a class or group of tests is seen only there.
-    let is_shared = |entry: &Entry<'a>| {
-        !entry.scope().entries().any(Entry::is_test) && !entry.scope().owner().is_some_and(has_methods)
-    };
-    let classes = new.entries().filter(is_helper).filter(is_shared);
+    let is_member =
+        |entry: &Entry<'_>| entry.is_test() || (entry.node().is_function() && entry.scope().owner().is_some());
+    let closed: HashSet<usize> = new.entries().filter(is_member).map(|member| member.scope().id()).collect();
+    let classes = new.entries().filter(is_helper).filter(|class| !closed.contains(&class.scope().id()));
     let named = classes.filter_map(|class| Some((*roles::defined_names(class.node()).last()?, class)));
     let added: Vec<(&str, Entry<'_>)> = named.filter(|(name, _)| !old_names.contains(name)).collect();
     if added.is_empty() {
