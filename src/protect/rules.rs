@@ -36,6 +36,8 @@ pub struct Tool {
     manifest: Vec<KeyRule>,
     pub extensions: Vec<String>,
     pub suppressions: Vec<String>,
+    /// Orders that look like its suppressions, and are for the compiler.
+    pub lookalikes: Vec<String>,
 }
 
 impl Tool {

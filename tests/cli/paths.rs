@@ -49,6 +49,15 @@ fn everyday_work_passes() {
 }
 
 #[test]
+fn a_ledger_that_only_gets_tighter_passes() {
+    let world = shop();
+    world.ok("knownfail ledger add $DATA/jest/third-test-fails.json --match '*tax' --reason old");
+    world.ok("git add -A; git commit -qm known");
+    world.branch(".", "git checkout -q main~ -- ledgers/default.jsonl");
+    world.run(CHECK).exits(0).says("only gets tighter");
+}
+
+#[test]
 fn an_approval_survives_a_rebase_and_any_further_protected_change_voids_it() {
     let world = shop();
     world.branch(".", &format!("echo a > conftest.py; {}", replace("package.json", "\"jest\" }", "\"jest --ci\" }")));

@@ -21,14 +21,13 @@ pub fn objections(changes: &[&Change], tools: &[&Tool], trees: &dyn Trees) -> Re
     let mut old = Vec::new();
     let mut new = Vec::new();
     for change in changes {
-        let reading = tools.iter().filter(|tool| wildcard::any(&tool.extensions, path::extension(&change.path)));
-        let markers: Vec<String> =
-            reading.flat_map(|tool| &tool.suppressions).map(|marker| marker.to_lowercase()).collect();
-        if !markers.is_empty()
+        let reads_file = |tool: &&Tool| wildcard::any(&tool.extensions, path::extension(&change.path));
+        let readers: Vec<&Tool> = tools.iter().copied().filter(reads_file).collect();
+        if !readers.is_empty()
             && let Some((before, after)) = trees.texts(change)?
         {
-            old.extend(find(&change.path, &before, &markers));
-            new.extend(find(&change.path, &after, &markers));
+            old.extend(find(&change.path, &before, &readers));
+            new.extend(find(&change.path, &after, &readers));
         }
     }
     // One that is where it was is surely old. So is one whose line has moved, or has been edited within its file.
@@ -43,10 +42,14 @@ pub fn objections(changes: &[&Change], tools: &[&Tool], trees: &dyn Trees) -> Re
     Ok(new.into_iter().map(object).collect())
 }
 
-fn find<'a>(file: &'a str, text: &str, markers: &[String]) -> Vec<Suppression<'a>> {
+fn find<'a>(file: &'a str, text: &str, tools: &[&Tool]) -> Vec<Suppression<'a>> {
+    let markers: Vec<String> =
+        tools.iter().flat_map(|tool| &tool.suppressions).map(|marker| marker.to_lowercase()).collect();
     let mut found = Vec::new();
     for (line, number) in text.lines().zip(1..) {
-        let lower = line.to_lowercase();
+        let mut lookalikes = tools.iter().flat_map(|tool| &tool.lookalikes);
+        let lower =
+            lookalikes.find_map(|order| line.trim().strip_prefix(order.as_str())).unwrap_or(line).to_lowercase();
         let Some(start) = markers.iter().filter_map(|marker| lower.find(marker.as_str())).min() else { continue };
         let is_order = lower[..=start].contains(['#', '/', '*', '@', '[']);
         if is_order {

@@ -14,6 +14,11 @@ pub fn normalise(node: &mut Node, table: &Table, source: &str) {
             drop_braces(body, source);
         }
     }
+    if node.kind == "expression_statement"
+        && let [only] = &mut node.children[..]
+    {
+        drop_void(only);
+    }
     if node.kind == "jsx_element" {
         join_markup(&mut node.children);
     }
@@ -21,6 +26,13 @@ pub fn normalise(node: &mut Node, table: &Table, source: &str) {
 
 fn is_bracket(node: &Node) -> bool {
     node.is_token("(") || node.is_token(")")
+}
+
+/// Linters ask for a `void` ahead of a statement whose value is not used.
+fn drop_void(expression: &mut Node) {
+    if matches!(&expression.children[..], [operator, _] if operator.is_token("void")) {
+        *expression = expression.children.swap_remove(1);
+    }
 }
 
 /// With a `;`, the expression is no longer the block's value.

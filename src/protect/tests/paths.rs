@@ -163,3 +163,10 @@ fn an_approval_outlives_an_edit_elsewhere_in_the_file_but_not_a_move() {
     );
     assert_ne!(findings(".babelrc", None, file("a"))[0].waiver, findings(".babelrc", None, file("b"))[0].waiver);
 }
+
+#[test]
+fn a_set_up_script_may_be_laid_out_anew() {
+    let config = "module.exports = { bail: 1, roots: ['a'] };\n";
+    super::assert_edits("jest.config.js", config, false, &[("{ bail", "{\n  // Why.\n  bail"), ("'a'", "\"a\"")]);
+    super::assert_edits("jest.config.js", config, true, &[("'a'", "'b'")]);
+}

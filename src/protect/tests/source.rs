@@ -92,3 +92,12 @@ fn rusts_tests_are_guarded_wherever_they_stand() {
     let returning = "#[test]\nfn a() -> Result<()> {\n    run()\n}\n";
     assert_edits("tests/a.rs", returning, true, &[("run()", "run();\n    Ok(())")]);
 }
+
+#[test]
+fn an_order_to_the_compiler_silences_no_linter() {
+    let linted = rules("gate.lint.run = 'mvn checkstyle:check'");
+    let blocked =
+        |mark: &str| blocks(&Commit::on(&[]).write("A.java", &format!("{mark}\nclass A {{}}\n")).findings_by(&linted));
+    assert!(!blocked(r#"@SuppressWarnings("unchecked")"#));
+    assert!(blocked(r#"@SuppressWarnings({"unchecked", "checkstyle:TypeName"})"#));
+}

@@ -33,3 +33,10 @@ fn rusts_braces_around_a_value_may_come_and_go() {
     assert_edits("tests/a.rs", rust, false, &[("check(a)", "{ check(a) }"), ("b(),", "{ b() }")]);
     assert_edits("tests/a.rs", rust, true, &[("check(a)", "{ check(a); }"), ("check(a)", "async { check(a) }")]);
 }
+
+#[test]
+fn void_may_mark_a_value_that_was_never_used() {
+    let js = "it('a', () => {\n  start();\n  return finish();\n});\n";
+    assert_edits("a.test.js", js, false, &[("start()", "void start()")]);
+    assert_edits("a.test.js", js, true, &[("finish()", "void finish()")]);
+}
