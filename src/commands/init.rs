@@ -14,9 +14,8 @@ pub fn write_config(repo: &Path, target: &Path) -> Result<String> {
     let Some(text) = plan::starter_config(&FolderFiles::new(repo), Tolerance::Ledger) else {
         let remedy =
             "Name the project's folder with --repo, or write the config by hand: docs/config.md has an example.";
-        return Err(
-            Problem::new("found no JavaScript, Python, JVM, Rust or Go project with tests", remedy).at(repo.display())
-        );
+        return Err(Problem::new("found no JavaScript, Python, JVM, Rust, Go or .NET project with tests", remedy)
+            .at(repo.display()));
     };
     if files::exists(target) {
         let remedy = "Edit it, or name another file with --config.";

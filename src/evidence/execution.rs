@@ -57,7 +57,6 @@ impl Execution {
     }
 }
 
-/// `heading`, and under it the last lines of a log, without colour or secrets.
 pub fn with_tail(heading: &str, log: &Path) -> String {
     let bytes = files::read_end(log, TAIL_BYTES);
     let text = text::decode(&bytes);

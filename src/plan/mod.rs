@@ -7,6 +7,7 @@ mod narrowing;
 mod starter;
 mod tasks;
 mod template;
+mod windows;
 
 pub use dependents::Marker;
 pub use logs::{FailedCommand, Resemblance};
@@ -15,3 +16,4 @@ pub use narrowing::RunnerCall;
 pub use starter::{Tolerance, starter_config};
 pub use tasks::{Step, Subprojects, Task, globs, plan, strays};
 pub use template::expand;
+pub use windows::for_cmd;

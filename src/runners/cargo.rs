@@ -6,7 +6,6 @@ use super::launch::shell::SimpleCommand;
 use super::runner::{FailingExits, Runner};
 use crate::cause::{Excerpt, Message, v2};
 use crate::formats::report::Quirks;
-use crate::model::ReportKind;
 
 pub(super) struct CargoTest;
 
@@ -52,27 +51,33 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("cargo") && command.has("test") && !command.has("nextest")
 }
 
-/// A member of a workspace is tested with the whole of that.
-pub(super) fn is_tested_alone(package: &Package<'_>) -> bool {
+/// Whether it is a workspace, or a package that is a member of none.
+pub(super) fn is_root(package: &Package<'_>) -> bool {
     let is_workspace = |folder: &Package<'_>| folder.toml("Cargo.toml").get("workspace").is_some();
     is_workspace(package) || !package.ancestors().any(|above| is_workspace(&above))
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    if package.project.has_program("cargo-nextest") || !is_tested_alone(package) {
-        return None;
-    }
-    // Cargo names the targets on standard error.
-    let run = "(cargo test --target-dir {cache}/target --workspace --no-fail-fast) 2>&1";
-    Some(Recipe { report: Some(ReportKind::Tests), ..Recipe::running(run) })
+/// The recipe for nextest needs a Unix shell.
+pub(super) fn uses_nextest(package: &Package<'_>) -> bool {
+    cfg!(unix) && package.has(".config/nextest.toml") && package.project.has_program("cargo-nextest")
 }
 
-/// A doctest's name has lost its line, so no filter matches it. Nothing can be added after a redirection.
+/// The names of the targets are on standard error.
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    if !is_root(package) || uses_nextest(package) {
+        return None;
+    }
+    Some(Recipe::running(
+        "cargo test --workspace --no-fail-fast --color never --target-dir {cache}/target > {report} 2>&1",
+    ))
+}
+
+/// A doctest cannot be chosen exactly: rustdoc splits a filter at its spaces.
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
-    let has_redirection = wanted.command.words.iter().any(|word| word.text.contains('>'));
-    if has_redirection || wanted.names().iter().any(|name| name.is_empty() || name.contains([' ', '.'])) {
+    let names = wanted.names();
+    if names.iter().any(|name| name.is_empty() || name.contains([' ', '.'])) {
         return None;
     }
     let flags: &[&str] = if wanted.command.has("--") { &["--exact"] } else { &["--", "--exact"] };
-    Some(Addition::at_end(flags.iter().copied().chain(wanted.names())))
+    Some(Addition::at_end(flags.iter().copied().chain(names)))
 }

@@ -7,7 +7,7 @@ use super::runner::{Complaint, FailingExits, Runner, is_hook};
 use crate::cause::v2::is_location;
 use crate::cause::{Excerpt, Message, plain, v2};
 use crate::formats::report::{Naming, Quirks, Suite, SuiteError};
-use crate::model::{Repeats, ReportKind};
+use crate::model::Repeats;
 
 /// More errors than this are a count that means something else.
 const MAX_BUILD_ERRORS: usize = 100;
@@ -138,7 +138,7 @@ fn recipe(package: &Package<'_>) -> Option<Recipe> {
     if !package.files().any(|file| file.ends_with("_test.go")) {
         return None;
     }
-    Some(Recipe { report: Some(ReportKind::Tests), ..Recipe::running("go test -json ./...") })
+    Some(Recipe::running("go test -json ./... > {report}"))
 }
 
 /// A subtest may depend on its siblings, so its whole function runs. Go would otherwise replay a cached pass.

@@ -6,6 +6,7 @@
 mod bun;
 mod cargo;
 mod ctest;
+mod dotnet;
 mod go;
 mod googletest;
 mod gradle;
@@ -34,13 +35,13 @@ use crate::cause::{self, Excerpt, Message};
 use crate::formats::report::{AllQuirks, Quirks};
 use crate::model::{Draft, Outcome, RUNNERS_OUTPUT};
 use launch::launcher::Launcher;
-pub(crate) use launch::package::{Package, Project, Recipe};
+pub(crate) use launch::package::{Package, Project, Recipe, is_marker};
 pub(crate) use linters::LINTERS;
 use runner::Complaint;
 pub(crate) use runner::{FailingExits, Runner};
 
 /// Where two runners answer one question, the earlier wins.
-static RUNNERS: [&dyn Runner; 21] = [
+static RUNNERS: [&dyn Runner; 22] = [
     &vitest::Vitest,
     &googletest::GoogleTest,
     &jest::Jest,
@@ -62,6 +63,7 @@ static RUNNERS: [&dyn Runner; 21] = [
     &prove::Prove,
     &rspec::RSpec,
     &tsc::Tsc,
+    &dotnet::DotnetTest,
 ];
 
 pub(crate) fn named(name: &str) -> Option<&'static dyn Runner> {

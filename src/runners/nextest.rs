@@ -1,6 +1,6 @@
 //! cargo-nextest.
 
-use super::cargo::is_tested_alone;
+use super::cargo;
 use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
@@ -34,7 +34,7 @@ impl Quirks for Nextest {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "cargo", markers: &["Cargo.toml"], recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "nextest", markers: &["Cargo.toml"], recipe, is_started_by, select_tests, select_files: None };
 
 /// nextest writes a report only where a config tells it to. The project's own config still applies.
 const WITH_REPORT: &str = "printf '[profile.default.junit]\\npath = \"%s\"\\n' {report} > {report}.toml && \
@@ -44,9 +44,9 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.has("nextest") && command.has("run")
 }
 
+/// Only for a project that has chosen it, since it runs no doctests.
 fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let applies = package.project.has_program("cargo-nextest") && is_tested_alone(package);
-    applies.then(|| Recipe::running(WITH_REPORT))
+    if cargo::is_root(package) && cargo::uses_nextest(package) { Some(Recipe::running(WITH_REPORT)) } else { None }
 }
 
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {

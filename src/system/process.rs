@@ -19,7 +19,7 @@ use process_wrap::std::CommandWrap;
 
 use super::files;
 use crate::problem::IoContext;
-use crate::{Problem, Result, text};
+use crate::{Problem, Result, plan, text};
 
 /// How much of the end of a runner's output is kept. Runners sum up last.
 pub const LAST_OUTPUT_BYTES: usize = 64 << 10;
@@ -148,7 +148,8 @@ pub struct Job<'a> {
 impl Job<'_> {
     pub fn run(&self) -> Result<Ending> {
         require_uninterrupted()?;
-        let mut command = shell(self.script);
+        let script = if cfg!(windows) { plan::for_cmd(self.script)? } else { self.script.into() };
+        let mut command = shell(&script);
         command.current_dir(self.folder).env("PWD", self.folder);
         self.variables.apply_to(&mut command);
         command.stdin(Stdio::null());
@@ -186,7 +187,9 @@ fn run_as_group(command: Command, time_limit: Duration) -> io::Result<Ending> {
     let mut child = command.spawn()?;
     let start = Instant::now();
     let ending = loop {
-        match child.try_wait() {
+        // A job object would wait for all its processes, such as a daemon that the command left behind.
+        let exited = if cfg!(windows) { child.inner_mut().try_wait() } else { child.try_wait() };
+        match exited {
             Ok(Some(status)) => break Ok(Ending::Exited(exit_code(status))),
             Ok(None) if start.elapsed() >= time_limit || require_uninterrupted().is_err() => {
                 break Ok(Ending::TimedOut);

@@ -23,7 +23,7 @@ use crate::{Problem, Result};
 
 pub fn nothing_to_run() -> Problem {
     Problem::new(
-        "there is no config, and the base has no JavaScript, Python, JVM, Rust or Go project with tests",
+        "there is no config, and the base has no JavaScript, Python, JVM, Rust, Go or .NET project with tests",
         "Commit a knownfail.toml to the base branch, or name one with --config. docs/config.md has an example.",
     )
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::model::ReportKind;
-use crate::runners::{LAST_RESORT, LINTERS, Package, Project, Recipe, launchers};
+use crate::runners::{LAST_RESORT, LINTERS, Package, Project, Recipe, is_marker, launchers};
 use crate::text::{folder_of, last_segment, path_in};
 
 /// A manifest under one of these is a sample or a dependency, and no part of the project.
@@ -44,15 +44,15 @@ pub fn starter_config(project: &dyn Project, tolerance: Tolerance) -> Option<Str
 }
 
 fn folders_with_manifests(project: &dyn Project) -> BTreeSet<&str> {
-    let is_marker = |path: &&String| launchers().any(|launcher| launcher.markers.contains(&last_segment(path)));
+    let markers: BTreeSet<&str> = launchers().flat_map(|launcher| launcher.markers).copied().collect();
+    let is_manifest = |path: &&String| markers.iter().any(|marker| is_marker(last_segment(path), marker));
     let is_passed_over = |name: &str| name.starts_with('.') || PASSED_OVER.split_whitespace().any(|one| one == name);
-    let folders = project.paths().iter().filter(is_marker).map(|path| folder_of(path));
+    let folders = project.paths().iter().filter(is_manifest).map(|path| folder_of(path));
     folders.filter(|folder| !folder.split('/').any(is_passed_over)).collect()
 }
 
 fn gates_of(package: Package<'_>) -> Vec<Draft> {
-    let marker_among =
-        |names: &[&str]| names.iter().find(|name| package.has(name)).map(|name| path_in(package.folder, name));
+    let marker_among = |markers| package.first_of(markers).map(|name| path_in(package.folder, name));
     let mut gates: Vec<Draft> = Vec::new();
     for launcher in launchers().chain([LAST_RESORT]) {
         let Some(marker) = marker_among(launcher.markers) else { continue };

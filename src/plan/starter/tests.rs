@@ -75,6 +75,19 @@ fn a_linter_looks_at_the_files_that_the_projects_script_gives_it() {
 }
 
 #[test]
+fn go_rust_and_dotnet_need_only_their_toolchains() {
+    for (files, run) in [
+        (&[("go.mod", ""), ("tax_test.go", "")][..], "go test -json"),
+        (&[("Cargo.toml", "[workspace]"), ("tax/Cargo.toml", "")], "cargo test --workspace"),
+        (&[("Shop.sln", ""), ("Tax/Tax.csproj", "Microsoft.NET.Test.Sdk")], "dotnet test Shop.sln --logger trx"),
+        (&[("Tax/Tax.csproj", ""), ("Checks/Checks.csproj", "Microsoft.NET.Test.Sdk")], "dotnet test Checks.csproj"),
+    ] {
+        let found = Files::new(files).gate("test").run;
+        assert!(found.starts_with(run), "{found}");
+    }
+}
+
+#[test]
 fn samples_and_dependencies_are_no_packages() {
     let project = Files::new(&[("examples/a/package.json", JEST), ("node_modules/b/package.json", JEST)]);
     assert_eq!(starter_config(&project, Tolerance::Base), None);

@@ -9,7 +9,7 @@ use crate::model::root;
 pub struct Launcher {
     /// The id of its gate.
     pub id: &'static str,
-    /// The files that mark a package for it. The first that a folder has is its marker.
+    /// The files that mark a package for it. The first that a folder has is its marker. `*` stands for any stem.
     pub markers: &'static [&'static str],
     /// How to run a package's tests, if they are this runner's.
     pub recipe: fn(&Package<'_>) -> Option<Recipe>,

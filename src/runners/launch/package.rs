@@ -44,6 +44,17 @@ impl<'a> Package<'a> {
         paths.map_while(move |path| path.strip_prefix(&start))
     }
 
+    /// The first of a launcher's `markers` that it has.
+    pub fn first_of(&self, markers: &[&'a str]) -> Option<&'a str> {
+        markers.iter().find_map(|marker| {
+            if marker.starts_with('*') {
+                self.files().find(|file| !file.contains('/') && is_marker(file, marker))
+            } else {
+                Some(*marker).filter(|name| self.has(name))
+            }
+        })
+    }
+
     /// Whether a file directly in it has a name that begins so.
     pub fn has_named(&self, starts: &[&str]) -> bool {
         self.files().any(|file| !file.contains('/') && starts.iter().any(|start| file.starts_with(start)))
@@ -72,6 +83,10 @@ impl<'a> Package<'a> {
             folder => format!("cd {{root}}/{} && {command}", crate::text::shell_word(folder)),
         }
     }
+}
+
+pub fn is_marker(file_name: &str, marker: &str) -> bool {
+    marker.strip_prefix('*').map_or(file_name == marker, |ending| file_name.ends_with(ending))
 }
 
 /// How one package's tests or linter run: the keys of a gate.

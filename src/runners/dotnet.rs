@@ -1,0 +1,56 @@
+//! `dotnet test`, with its TRX logger.
+
+use super::launch::launcher::{Addition, Launcher, Place, Wanted};
+use super::launch::package::{Package, Recipe};
+use super::launch::shell::SimpleCommand;
+use super::runner::Runner;
+use crate::formats::report::Quirks;
+use crate::text::shell_word;
+
+pub(super) struct DotnetTest;
+
+impl Runner for DotnetTest {
+    fn launcher(&self) -> Option<&'static Launcher> {
+        Some(&LAUNCHER)
+    }
+}
+
+impl Quirks for DotnetTest {
+    fn name(&self) -> &'static str {
+        "dotnet test"
+    }
+}
+
+const SOLUTIONS: &[&str] = &["*.sln", "*.slnx"];
+const MARKERS: &[&str] = &["*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj"];
+
+static LAUNCHER: Launcher =
+    Launcher { id: "dotnet", markers: MARKERS, recipe, is_started_by, select_tests, select_files: None };
+
+fn is_started_by(command: &SimpleCommand) -> bool {
+    command.starts("dotnet") && command.has("test")
+}
+
+/// A solution, or a test project that lies under none. Each test project writes a file of its own.
+fn recipe(package: &Package<'_>) -> Option<Recipe> {
+    let marker = package.first_of(MARKERS)?;
+    let is_solution = package.first_of(SOLUTIONS).is_some();
+    let is_test_project = ["Microsoft.NET.Test.Sdk", "MSTest.Sdk"].iter().any(|sdk| package.text(marker).contains(sdk));
+    if !(is_solution || is_test_project) || package.ancestors().any(|above| above.first_of(SOLUTIONS).is_some()) {
+        return None;
+    }
+    Some(Recipe::running(format!("dotnet test {} --logger trx --results-directory {{report}}", shell_word(marker))))
+}
+
+/// A filter cannot hold a row's arguments, so every row of a method runs. A display name is no method's.
+fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {
+    let mut filters = Vec::new();
+    for name in wanted.names() {
+        let method = name.split('(').next().unwrap_or(name).trim_end();
+        if method.is_empty() || !method.chars().all(|c| c.is_alphanumeric() || "_.+".contains(c)) {
+            return None;
+        }
+        filters.push(format!("FullyQualifiedName~{method}"));
+    }
+    Some(Addition { words: vec!["--filter".into(), filters.join("|")], place: Place::After("test") })
+}
