@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::changeset::Changeset;
 use super::config::{Origin, TrustedConfig};
 use crate::formats::record;
 use crate::system::git::{Oid, Repo};
 use crate::system::{clock, files};
-use crate::{Result, digest};
+use crate::text::is_inside;
+use crate::{Problem, Result, digest};
 
 pub const DAY: Duration = Duration::from_secs(24 * 3600);
 /// Evidence, cached runs and workspaces go when they have not been used for this long.
@@ -48,6 +50,19 @@ impl State {
 
     pub fn cache(&self) -> PathBuf {
         self.folder.join("cache")
+    }
+
+    /// Some CI systems cache only folders of the clone. A candidate could commit a run of its own making there.
+    pub fn require_untouched_by(&self, changeset: &Changeset) -> Result<()> {
+        let Some(cache) = changeset.holds(&self.cache()) else { return Ok(()) };
+        match changeset.changes.iter().find(|change| is_inside(&change.path, &cache) || is_inside(&cache, &change.path)) {
+            Some(change) => Err(Problem::new(
+                "the candidate commits this in the place of the cached runs",
+                "Remove it from the change, or name a folder outside the repository with --state.",
+            )
+            .at(&change.path)),
+            None => Ok(()),
+        }
     }
 
     /// A new folder for this call's logs and reports. Older ones, and older cached runs, make room for it.

@@ -158,3 +158,15 @@ fn with_no_config_a_linter_that_cannot_run_on_the_base_is_left_out_and_the_tests
     world.run(gate).exits(1);
     assert_eq!(world.ok("git -C repo status --short"), "");
 }
+
+#[test]
+fn a_candidate_cannot_supply_the_cache_of_a_state_folder_in_the_clone() {
+    let world = monorepo(CONFIG);
+    let gate = format!("{GATE} --state ../repo/state");
+    world.branch("repo", "echo > web/code");
+    world.run(&gate).exits(0);
+    world.branch("repo", "echo 2 > web/code; git add -f state/cache");
+    world.run(&gate).exits(3).says("in the place of the cached runs");
+    world.branch("repo", "rm -rf state; mkdir -p web/own/cache; touch web/own/cache/x; ln -s web/own state");
+    world.run(&gate).exits(3).says("in the place of the cached runs");
+}

@@ -44,6 +44,7 @@ pub fn assess(
     let tasks = tasks_of(changeset, &config.config).map_err(|problem| problem.at(config.path.display()))?;
     let checker = Checker::load(changeset, config, &tasks)?;
     let state = State::new(options.state, config, &changeset.repo);
+    state.require_untouched_by(changeset)?;
     let mut verdict =
         Verdict { warnings: plan::strays(&tasks, &config.config, &changeset.changes), ..Verdict::default() };
     let mut verdicts: Vec<TaskVerdict> = tasks.iter().map(TaskVerdict::without_running).collect();
