@@ -178,7 +178,16 @@ pub fn runner_variables() -> process::Variables {
 pub fn read_kept(report: &Path, log: &Path, root: &str, kind: ReportKind, known: Vec<&str>) -> Result<Run> {
     // A linter names so few files that lining them up could take one for its namesake.
     let known = if kind == ReportKind::Tests { known } else { Vec::new() };
-    let mut draft = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read().draft;
-    hear(&text::decode(&files::read_end(log, LOG_END_BYTES)), &mut draft);
+    let output = files::read_end(log, LOG_END_BYTES);
+    let output = text::decode(&output);
+    // A build that does not compile leaves no report, and its output says so.
+    let mut draft = Draft::default();
+    if kind == ReportKind::Tests && !files::exists(report) {
+        hear(&output, &mut draft);
+    }
+    if draft.len() == 0 {
+        draft = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read().draft;
+        hear(&output, &mut draft);
+    }
     draft.finish(&Rooting { given: None, current: Some(root), known })
 }

@@ -55,7 +55,8 @@ impl State {
     /// Some CI systems cache only folders of the clone. A candidate could commit a run of its own making there.
     pub fn require_untouched_by(&self, changeset: &Changeset) -> Result<()> {
         let Some(cache) = changeset.holds(&self.cache()) else { return Ok(()) };
-        match changeset.changes.iter().find(|change| is_inside(&change.path, &cache) || is_inside(&cache, &change.path)) {
+        match changeset.changes.iter().find(|change| is_inside(&change.path, &cache) || is_inside(&cache, &change.path))
+        {
             Some(change) => Err(Problem::new(
                 "the candidate commits this in the place of the cached runs",
                 "Remove it from the change, or name a folder outside the repository with --state.",

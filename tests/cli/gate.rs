@@ -287,3 +287,12 @@ fn a_subproject_runs_when_one_that_it_depends_on_is_touched() {
     assert_eq!(results(&judge(&world, "mkdir web/common; echo > web/common/code")), "api pass, web pass");
     judge(&world, "mkdir -p libs/new; echo > libs/new/project").says("looks like a new subproject");
 }
+
+#[test]
+fn a_build_that_says_it_does_not_compile_is_the_changes_failure() {
+    let world = monorepo(CONFIG);
+    let build = "echo \"[ERROR] Failed to execute goal maven-compiler-plugin:compile: Compilation failure\"; exit 1";
+    judge(&world, &format!("echo '{build}' > web/hook.sh")).exits(1).says("Compilation failure");
+    world.ok("cd repo; git checkout -q main; git merge -q work");
+    judge(&world, "echo > web/code").exits(3).says("the base's run is unusable");
+}
