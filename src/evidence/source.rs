@@ -4,11 +4,11 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::model::{Draft, ReportKind, Rooting, Run};
-use crate::system::files;
 use crate::system::git::head;
 use crate::system::ledger_files::LedgerFiles;
 use crate::system::process::{self, RunnerEnd};
 use crate::system::report_files::{Contents, OutputFile, Reports};
+use crate::system::{environment, files};
 use crate::text::{self, shell_word};
 use crate::{Problem, Result, runners};
 
@@ -183,7 +183,8 @@ pub fn read_kept(report: &Path, log: &Path, root: &str, kind: ReportKind, known:
     // A build that does not compile leaves no report, and its output says so.
     let mut draft = Draft::default();
     if kind == ReportKind::Tests && !files::exists(report) {
-        hear(&output, &mut draft);
+        draft.secrets = environment::secrets().clone();
+        runners::hear(&output, &mut draft);
     }
     if draft.len() == 0 {
         draft = Reports { kind: Some(kind), ..Reports::new(&[report.into()]) }.read().draft;

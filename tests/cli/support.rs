@@ -82,7 +82,8 @@ impl World {
         for role in ["AUTHOR", "COMMITTER"] {
             command.env(format!("GIT_{role}_NAME"), "test").env(format!("GIT_{role}_EMAIL"), "test@example.invalid");
         }
-        command.env("GIT_CONFIG_NOSYSTEM", "1");
+        // Before the time of any saved report, which would otherwise be too old for the commit.
+        command.env("GIT_COMMITTER_DATE", "1970-01-02T00:00:00Z").env("GIT_CONFIG_NOSYSTEM", "1");
         command
     }
 

@@ -112,3 +112,13 @@ fn a_pinned_digest_comes_first_and_covers_the_roster() {
     world.run("knownfail check $DATA/jest/same.json --ledger-sha256 ''").exits(3);
     world.run(&format!("knownfail ledger prune $DATA/jest/third-test-fails.json; {check}")).exits(3).says("pins");
 }
+
+#[test]
+fn an_old_report_is_refused_unless_a_clone_tracks_it() {
+    let world = repository();
+    world.ok("GIT_COMMITTER_DATE=2021-01-01T00:00:00Z git commit -q --allow-empty -m later");
+    world.ok("mkdir ../saved; cp $DATA/jest/same.json ../saved; touch -t 202001010000 ../saved/same.json");
+    world.run("knownfail check ../saved/same.json").exits(3).says("older than the commit");
+    world.commit_main("../saved");
+    world.run("knownfail check ../saved/same.json").exits(0);
+}

@@ -19,17 +19,23 @@ pub fn older_than_head(reports: &[PathBuf]) -> Option<&Path> {
     if old.is_empty() {
         return None;
     }
-    let current = std::env::current_dir().ok()?;
-    let git = Repository::open(current.ancestors().find(|folder| folder.join(".git").exists())?).ok()?;
+    let git = repository_around(&std::env::current_dir().ok()?)?;
     let seconds = git.head().ok()?.peel_to_commit().ok()?.time().seconds();
     let committed = SystemTime::UNIX_EPOCH + Duration::from_secs(seconds.try_into().ok()?);
-    old.into_iter().find(|report| written_before(report, committed) && !is_tracked(&git, report))
+    old.into_iter().find(|report| written_before(report, committed) && !is_tracked(report))
 }
 
-fn is_tracked(git: &Repository, file: &Path) -> bool {
+fn repository_around(path: &Path) -> Option<Repository> {
+    Repository::open(path.ancestors().find(|folder| folder.join(".git").exists())?).ok()
+}
+
+/// By whichever clone holds it.
+fn is_tracked(file: &Path) -> bool {
     let entry = || {
+        let file = file.canonicalize().ok()?;
+        let git = repository_around(&file)?;
         let folder = git.workdir()?.canonicalize().ok()?;
-        git.index().ok()?.get_path(file.canonicalize().ok()?.strip_prefix(folder).ok()?, 0)
+        git.index().ok()?.get_path(file.strip_prefix(folder).ok()?, 0)
     };
     entry().is_some()
 }
