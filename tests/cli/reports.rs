@@ -122,8 +122,9 @@ fn a_folder_passes_over_only_what_hides_no_failure() {
     let tap = |name| format!("1..1\nnot ok 1 - {name}\n");
     let unknown_xml = |name| format!("<report><check name='{name}'><failure/></check></report>");
     let unknown_json = |name| format!(r#"{{"checks":[{{"name":"{name}","status":"failed"}}]}}"#);
-    let rows: [(&str, &dyn Fn(&'static str) -> String, i32); 4] =
-        [("a.xml", &testng, 3), ("a.txt", &tap, 1), ("a.xml", &unknown_xml, 3), ("a.json", &unknown_json, 3)];
+    type Failing = fn(&'static str) -> String;
+    let rows: [(&str, Failing, i32); 4] =
+        [("a.xml", testng, 3), ("a.txt", tap, 1), ("a.xml", unknown_xml, 3), ("a.json", unknown_json, 3)];
     for (file, failing, code) in rows {
         world.write(&format!("out/{file}"), failing("adds"));
         world.run("knownfail check out").exits(0).says("Passed over 1 file");
