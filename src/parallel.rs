@@ -27,6 +27,13 @@ pub(crate) fn both<A: Send, B>(first: impl FnOnce() -> A + Send, second: impl Fn
     })
 }
 
+/// Frees a large value on a thread that the program does not wait for. That is a tenth of a large `check`.
+pub(crate) fn discard<T: Send + 'static>(value: T, size: usize) {
+    if size >= MIN_SIZE {
+        thread::spawn(move || drop(value));
+    }
+}
+
 fn finish<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
     thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -70,6 +70,10 @@ impl<'a> Matching<'a> {
         }
         let mut is_linked = vec![false; expected.len()];
         for (now, partner) in ran.into_iter().zip(partners) {
+            if run.outcome(now).failed() {
+                // Suites are matched on all cores, so this is the cheapest place to make a failure's causes.
+                run.test(now).faults();
+            }
             let Some(place) = partner else {
                 self.newcomers.push(now);
                 continue;

@@ -117,6 +117,8 @@ impl GivenRun {
         }
         let commits = history.as_ref().map(|(_, span)| span.commits());
         assessment.add_earlier(&Verdict { findings, warnings, commits, ..Verdict::default() });
+        let size = trial.run.slots.len();
+        parallel::discard((trial.run, trial.baseline, trusted), size);
         Ok(assessment)
     }
 

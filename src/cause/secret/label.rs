@@ -172,6 +172,6 @@ fn describes(value: &str) -> bool {
     let is_lookup = ["os.environ", "os.getenv", "process.env", "System.getenv", "self.", "this.", "${"]
         .iter()
         .any(|code| value.starts_with(code));
-    let is_state = STATES.split(' ').any(|state| state.eq_ignore_ascii_case(value));
+    let is_state = STATES.split_ascii_whitespace().any(|state| state.eq_ignore_ascii_case(value));
     value.is_empty() || value == SECRET || is_error || is_syntax || is_lookup || is_state
 }

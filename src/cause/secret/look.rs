@@ -23,7 +23,9 @@ pub(super) fn vendor_token(token: &Token<'_>) -> Option<Range<usize>> {
 }
 
 fn is_vendors(text: &str) -> bool {
-    let Some(rest) = VENDOR_PREFIXES.split(' ').find_map(|prefix| text.strip_prefix(prefix)) else { return false };
+    let Some(rest) = VENDOR_PREFIXES.split_ascii_whitespace().find_map(|prefix| text.strip_prefix(prefix)) else {
+        return false;
+    };
     // `npm_config_registry` and `ASIA_PACIFIC_REGION` are names.
     let is_short_word = |piece: &str| piece.len() < MIN_RANDOM_BYTES && number_count(piece) == 0;
     text.len() >= MIN_VENDOR_BYTES && !rest.split(SEPARATORS).take(16).all(is_short_word)

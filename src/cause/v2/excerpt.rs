@@ -125,7 +125,8 @@ fn push_line(lines: &mut Vec<String>, line: &str) {
 
 fn is_boilerplate(line: &str) -> bool {
     let mut words = line.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).peekable();
-    words.peek().is_some() && words.all(|word| BOILERPLATE.split(' ').any(|empty| empty.eq_ignore_ascii_case(word)))
+    words.peek().is_some()
+        && words.all(|word| BOILERPLATE.split_ascii_whitespace().any(|empty| empty.eq_ignore_ascii_case(word)))
 }
 
 /// A heading such as `Cart::test_total`, `not ok 3 - totals` or `test_total(CartTest) [cart.rb:6]:`.
@@ -140,6 +141,9 @@ fn names_test(line: &str, message: &Message) -> bool {
 
 /// Producers repeat the summary in the body: whole, cut short, or wrapped in another way.
 fn is_repeated_in(summary: &[String], body: &Excerpt) -> bool {
+    if body.lines.starts_with(summary) {
+        return true;
+    }
     let squeezed = |lines: &[String]| lines.iter().flat_map(|line| line.split(' ')).collect::<String>();
     let is_in_body = |line: &String| body.lines.contains(line) || body.context.contains(line);
     squeezed(&body.lines).contains(squeezed(summary).trim_end_matches(['.', '…']))

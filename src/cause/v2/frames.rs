@@ -53,7 +53,7 @@ pub(super) fn is_trace(line: &str) -> bool {
 /// `at shop.Cart.add(Cart.java:7)`, `at new Promise (<anonymous>)` or `# at t/cart.t line 6.`
 fn is_at_frame(line: &str) -> bool {
     let Some(rest) = line.trim_start_matches(['#', '-', '>', ' ']).strip_prefix("at ") else { return false };
-    let mut words = rest.split(' ').filter(|word| !FILLERS.contains(word));
+    let mut words = rest.split_ascii_whitespace().filter(|word| !FILLERS.contains(word));
     let first = words.next().unwrap_or("");
     let names_code = first.contains(['.', '(', '<', '/']) && !first.starts_with(|c: char| c.is_ascii_digit());
     let is_sentence = !first.contains(['(', '<']) && words.clone().count() > 2;
@@ -64,7 +64,8 @@ fn is_at_frame(line: &str) -> bool {
 /// `#0 Cart.php(6): Cart->pay('a', 1)`, or `#1 {main}`.
 fn is_numbered_frame(line: &str) -> bool {
     let Some((number, rest)) = line.strip_prefix('#').and_then(|rest| rest.split_once(' ')) else { return false };
-    let has_place = rest.split(' ').any(is_location) || rest.starts_with("[internal function]") || rest == "{main}";
+    let has_place =
+        rest.split_ascii_whitespace().any(is_location) || rest.starts_with("[internal function]") || rest == "{main}";
     number.parse::<u16>().is_ok() && has_place
 }
 
@@ -152,5 +153,5 @@ pub(super) fn is_source_file(path: &str) -> bool {
     let Some((stem, extension)) = path.rsplit_once('.') else { return false };
     let is_url = path.starts_with("http") && path.matches('/').count() == 2;
     let has_folder = stem.contains(['/', '\\']) && extension.bytes().all(|byte| byte.is_ascii_alphabetic());
-    !is_url && (has_folder || EXTENSIONS.split(' ').any(|known| known == extension))
+    !is_url && (has_folder || EXTENSIONS.split_ascii_whitespace().any(|known| known == extension))
 }

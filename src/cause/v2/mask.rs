@@ -201,7 +201,7 @@ fn classify(piece: &str, stem: &str, is_first: bool) -> Piece {
 }
 
 fn is_listed(word: &str, list: &str) -> bool {
-    !word.is_empty() && list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    !word.is_empty() && list.split_ascii_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 /// The length of the number, date, time or address that `text` opens with.
@@ -218,8 +218,8 @@ fn is_value(word: &str) -> bool {
     let number = word.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let is_version =
         word.split('.').count() == 3 && word.split('.').all(|part| part.len() <= 2 && part.parse::<u8>().is_ok());
-    let has_known_unit =
-        number == word || (!number.is_empty() && VALUE_UNITS.split(' ').any(|unit| unit == &word[number.len()..]));
+    let has_known_unit = number == word
+        || (!number.is_empty() && VALUE_UNITS.split_ascii_whitespace().any(|unit| unit == &word[number.len()..]));
     is_version || (has_known_unit && is_plain_number(number))
 }
 
@@ -249,7 +249,7 @@ fn location_len(before: &str, text: &str) -> Option<usize> {
 fn is_lasting_path(path: &str) -> bool {
     path.strip_prefix('/')
         .and_then(|rest| rest.split('/').next())
-        .is_some_and(|root| LASTING_ROOTS.split(' ').any(|own| own == root))
+        .is_some_and(|root| LASTING_ROOTS.split_ascii_whitespace().any(|own| own == root))
 }
 
 /// The folders of a path are the machine's, but `config.yml` is the project's.
