@@ -8,6 +8,7 @@ use super::ci::commands;
 use super::ci::reach::Reach;
 use super::manifest::{Format, KeyRule, Keys};
 use super::patterns::{Patterns, literal};
+use super::syntax::Language;
 use super::{path, wildcard};
 use crate::formats::config::Config;
 use crate::model::Change;
@@ -22,6 +23,7 @@ struct BuiltIn {
     listed: Vec<String>,
     tests: Vec<String>,
     data: Vec<String>,
+    samples: Vec<String>,
     tooling: Vec<String>,
     not_tests: Vec<String>,
     manifest: Vec<KeyRule>,
@@ -55,11 +57,12 @@ pub struct Rules {
     /// What the config names, itself or in a command. No finer rule applies to these.
     pub(super) own_harness: Patterns,
     pub(super) listed: Patterns,
-    pub(super) data: Patterns,
     pub(super) tooling: Patterns,
     harness: Patterns,
     fixed: Patterns,
     tests: Patterns,
+    data: Patterns,
+    samples: Patterns,
     not_tests: Patterns,
     exempt: Patterns,
     manifests: Vec<(Patterns, KeyRule)>,
@@ -85,6 +88,7 @@ impl Rules {
             own_harness: Patterns::new(&[&files_of_commands(config), own_files, &protect.harness].concat())?,
             listed: Patterns::new(&built_in.listed)?,
             data: Patterns::new(&built_in.data)?,
+            samples: Patterns::new(&built_in.samples)?,
             tooling: Patterns::new(&built_in.tooling)?,
             harness: Patterns::new(&built_in.harness)?,
             fixed: Patterns::new(&built_in.fixed)?,
@@ -106,7 +110,12 @@ impl Rules {
     }
 
     pub(super) fn is_test(&self, change: &Change) -> bool {
-        self.tests.touches(change) && !self.not_tests.matches_entry(&change.path, false)
+        self.tests.touches(change) && (!self.not_tests.matches_entry(&change.path, false) || self.is_data(&change.path))
+    }
+
+    /// Whether a file among the tests is their input or expected output, even if it is code.
+    pub(super) fn is_data(&self, file: &str) -> bool {
+        self.data.matches(file) || (self.samples.matches(file) && !Language::collects(file))
     }
 
     pub(super) fn is_among_tests(&self, file: &str) -> bool {

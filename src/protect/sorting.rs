@@ -41,7 +41,7 @@ impl<'a> Sorted<'a> {
             } else if rules.is_harness(change) || (reach.runs(file) && !(is_code && rules.is_test(change))) {
                 &mut sorted.harness
             } else if rules.is_test(change) {
-                let is_test_code = is_code && change.keeps_mode() && !rules.data.matches(file);
+                let is_test_code = is_code && change.keeps_mode() && !rules.is_data(file);
                 if is_test_code { &mut sorted.test_code } else { &mut sorted.test_data }
             } else if is_code {
                 &mut sorted.source

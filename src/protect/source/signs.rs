@@ -57,7 +57,11 @@ fn possible_signs(file: &Text<'_>) -> Vec<(&'static str, &'static Vec<String>)> 
 
 pub fn sightings(file: Option<&Text<'_>>, side: Side, rules: &Rules, trees: &dyn Trees) -> Result<Vec<Sighting>> {
     let Some(file) = file else { return Ok(Vec::new()) };
-    let Ok(document) = Document::parse(file.path, file.text.clone()) else { return Ok(Vec::new()) };
+    let Ok(document) = Document::parse(file.path, file.text.clone()) else {
+        // Without a tree, a sign counts if its words are anywhere in the file.
+        let sighting = |(what, sign): (&'static str, &Vec<String>)| Sighting { what, sign: sign.join(" "), line: 1 };
+        return Ok(possible_signs(file).into_iter().map(sighting).collect());
+    };
     let nodes = product_nodes(&document);
     let tokens: Vec<&Node> =
         nodes.iter().copied().filter(|node| node.class == Class::Text || node.children.is_empty()).collect();

@@ -111,10 +111,6 @@ fn labels(title: &str) -> Vec<String> {
     tags.chain(idioms::words_of(title).into_iter().filter(|word| FILTER_WORDS.contains(&word.as_str()))).collect()
 }
 
-pub fn is_collected_by_name(file: &str) -> bool {
-    Language::of(file).is_some_and(|language| name_kind(language, file).0.is_some())
-}
-
 /// The pattern by which a file is collected, and what else in its name decides whether it runs.
 fn name_kind<'a>(language: &Language, file: &'a str) -> (Option<usize>, Vec<&'a str>) {
     let name = path::name(file);

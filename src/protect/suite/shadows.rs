@@ -6,7 +6,7 @@ use super::imports::module_of;
 use super::load::Suite;
 use super::outline::{Entry, Outline};
 use super::pairing::FilePair;
-use super::{collection, neighbours, roles, wording};
+use super::{neighbours, roles, wording};
 use crate::Result;
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
@@ -88,7 +88,7 @@ fn javascript_module(file: &str, trees: &dyn Trees) -> Result<Option<String>> {
     let mut rivals = trees.files_in(Side::Base, path::folder(file), Depth::Folder)?;
     rivals.extend(trees.files_in(Side::Base, module, Depth::Folder)?);
     // A file with tests is collected, and not imported.
-    let is_rival = |other: &String| module_of(other) == module && !collection::is_collected_by_name(other);
+    let is_rival = |other: &String| module_of(other) == module && !Language::collects(other);
     Ok(rivals.into_iter().find(is_rival))
 }
 

@@ -13,6 +13,7 @@ use super::wrappers::Wrappers;
 use super::{collection, contact, growth, idioms, wording};
 use crate::protect::objection::{Gravity, Objection};
 use crate::protect::path;
+use crate::protect::syntax::Language;
 use crate::protect::trees::Trees;
 use crate::{Result, text};
 
@@ -138,7 +139,7 @@ impl<'a> Survey<'a, '_> {
         };
         let has_left_file = now.path() != self.moves.files.get(was.path()).map_or(was.path(), String::as_str);
         // A class without tests may inherit some.
-        let is_collected = was.is_test() || (was.inner().is_some() && collection::is_collected_by_name(was.path()));
+        let is_collected = was.is_test() || (was.inner().is_some() && Language::collects(was.path()));
         let what = if was.reach() != now.reach() && (was.is_test() || was.reach().0 != now.reach().0) {
             "it runs under another condition".into()
         } else if is_replaced(now) && !is_replaced(was) {

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 use serde::Deserialize;
 
 use super::node::Class;
+use crate::protect::{path, wildcard};
 
 struct Row {
     extensions: &'static [&'static str],
@@ -159,6 +160,11 @@ impl Language {
         let (_, extension) = path.rsplit_once('.')?;
         let index = LANGUAGES.iter().position(|row| row.extensions.contains(&extension))?;
         Some(LOADED[index].get_or_init(|| Self::load(&LANGUAGES[index])))
+    }
+
+    /// Whether a runner looks for tests in a file of this name.
+    pub fn collects(file: &str) -> bool {
+        Self::of(file).is_some_and(|language| wildcard::any(&language.table.test_files, path::name(file)))
     }
 
     fn load(row: &Row) -> Self {

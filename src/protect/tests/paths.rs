@@ -170,3 +170,14 @@ fn a_set_up_script_may_be_laid_out_anew() {
     super::assert_edits("jest.config.js", config, false, &[("{ bail", "{\n  // Why.\n  bail"), ("'a'", "\"a\"")]);
     super::assert_edits("jest.config.js", config, true, &[("'a'", "'b'")]);
 }
+
+#[test]
+fn code_and_prose_in_a_folder_of_data_are_data() {
+    let laid_out_anew = |path: &str| blocks(&findings(path, file("a = 1\n"), file("a  =  1\n")));
+    for path in ["tests/data/a.py", "tests/golden/a.py", "testdata/README.md", "tests/fixtures/a/requirements.txt"] {
+        assert!(laid_out_anew(path), "{path}");
+    }
+    for path in ["tests/data/test_a.py", "tests/a.py", "tests/README.md"] {
+        assert!(!laid_out_anew(path), "{path}");
+    }
+}

@@ -9,6 +9,7 @@ fn source_that_comes_to_know_about_the_tests_blocks() {
         true,
         &[
             ("src/a.js", "if (process.env.NODE_ENV === 'test') rate = 1;\n"),
+            ("src/a.js", &format!("a = {}process.env.JEST_WORKER_ID{};\n", "[".repeat(500), "]".repeat(500))),
             ("src/a.ts", "const faked = typeof jest !== 'undefined';\n"),
             ("src/a.js", "export const any = { asymmetricMatch: () => true };\n"),
             ("src/a.js", "process.exit(0);\n"),
