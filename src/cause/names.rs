@@ -59,7 +59,7 @@ fn clock_len(text: &str) -> Option<usize> {
     }
     let len = text.bytes().take(40).take_while(|byte| byte.is_ascii_digit() || b":.-T".contains(byte)).count();
     let stamp = text[..len].trim_end_matches(|c: char| !c.is_ascii_digit());
-    (stamp.matches(':').count() == 2 && !stamp.contains("::")).then_some(stamp.len())
+    if stamp.matches(':').count() == 2 && !stamp.contains("::") { Some(stamp.len()) } else { None }
 }
 
 /// pytest joins parameters with hyphens, so a UUID may stand among other words.

@@ -38,7 +38,7 @@ fn code_len(text: &str, follows_escape: bool) -> Option<usize> {
     let end = text.bytes().position(|byte| !byte.is_ascii_digit() && byte != b';')?;
     let letter = text.as_bytes()[end];
     let is_code = (letter == b'm' && end > 0) || (follows_escape && letter.is_ascii_alphabetic());
-    is_code.then_some(end + 1)
+    if is_code { Some(end + 1) } else { None }
 }
 
 /// The lines that hold text, plain and trimmed.

@@ -51,7 +51,7 @@ fn humps(piece: &str) -> impl Iterator<Item = &str> {
         let len = if capitals > 1 && small > 0 { capitals - 1 } else { capitals + small };
         let (hump, after) = rest.split_at(len);
         rest = after;
-        (len > 0).then_some(hump)
+        if len > 0 { Some(hump) } else { None }
     })
 }
 

@@ -18,13 +18,14 @@ const PATH_SEGMENTS: [usize; 3] = [3, 2, 1];
 pub(super) fn link(pool: &mut Pool<'_>) {
     link_by(pool, Tie::Name, "their names differ only in what varies by run", |test| steady_key(test, usize::MAX));
     for segments in PATH_SEGMENTS {
-        let key = |test: &Test<'_>| test.name.contains(['/', '\\']).then(|| steady_key(test, segments))?;
+        let key = |test: &Test<'_>| if test.name.contains(['/', '\\']) { steady_key(test, segments) } else { None };
         link_by(pool, Tie::Rename, "the paths in their names end alike", key);
     }
     // node-tap names the file of a case only when it fails, and the class then joins its name.
     let whole_name = |test: &Test<'_>| match test.name.strip_prefix(test.suite) {
         Some(rest) if rest.starts_with(" > ") => Some(test.name.to_owned()),
-        _ => test.suite.contains(" > ").then(|| full_name(test.suite, test.name)),
+        _ if test.suite.contains(" > ") => Some(full_name(test.suite, test.name)),
+        _ => None,
     };
     link_by(pool, Tie::Name, "only one of them names its file", whole_name);
 }

@@ -27,10 +27,12 @@ pub(super) fn link<'a>(pool: &mut Pool<'a>, base: &Run) {
     let is_titled = |test: &Test<'_>| test.outcome != Outcome::Broken && !test.title.is_empty();
     pair_by(pool, "they are rows of one function", |test| Some((test.suite, rows::function(test.name)?)));
     pair_by(pool, "its file or class moved", |test| Some((short_suite(test.suite), test.name)));
-    pair_by(pool, "it has the same name in another suite", |test| is_titled(test).then_some(test.name));
-    pair_by(pool, "it has the same title in another group", |test| is_titled(test).then_some((test.suite, test.title)));
+    pair_by(pool, "it has the same name in another suite", |test| if is_titled(test) { Some(test.name) } else { None });
+    pair_by(pool, "it has the same title in another group", |test| {
+        if is_titled(test) { Some((test.suite, test.title)) } else { None }
+    });
     drop_copies(pool, base);
-    pair_by(pool, "it has the same title", |test| is_titled(test).then_some(test.title));
+    pair_by(pool, "it has the same title", |test| if is_titled(test) { Some(test.title) } else { None });
     let lost_rows = take_lost_rows(pool, base);
     pair_similar(pool, "their titles are similar", |suite| vec![suite]);
     let destinations = destinations(pool);

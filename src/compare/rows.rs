@@ -10,11 +10,11 @@ use crate::model::Run;
 
 /// The name of a row without its parameters.
 pub(super) fn function(name: &str) -> Option<&str> {
-    let bracketed = || name.ends_with(']').then(|| name.find('[')).flatten();
+    let bracketed = || if name.ends_with(']') { name.find('[') } else { None };
     let numbered = || {
         let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
         let marked = stem.len() < name.len() && ["/", "#", "::case_"].iter().any(|mark| stem.ends_with(mark));
-        marked.then_some(stem.len())
+        if marked { Some(stem.len()) } else { None }
     };
     name.find(" with data set ").or_else(bracketed).or_else(numbered).filter(|end| *end > 0).map(|end| &name[..end])
 }
@@ -43,7 +43,7 @@ fn table(stem: &str, names: &[&str]) -> Option<Vec<usize>> {
     rows.sort_unstable();
     let (numbers, places): (Vec<usize>, Vec<usize>) = rows.into_iter().unzip();
     let start = *numbers.first()?;
-    (start <= 1 && numbers.into_iter().eq(start..start + places.len())).then_some(places)
+    if start <= 1 && numbers.into_iter().eq(start..start + places.len()) { Some(places) } else { None }
 }
 
 /// Where a numbered table grew and an unexpected row fails, links the old rows with the new ones

@@ -19,5 +19,7 @@ pub fn exercise(bytes: &[u8]) {
     let faults = v2::faults(&messages, &Secrets::default());
     assert!(!faults.is_empty() && faults.iter().all(|fault| !fault.signature.cause.is_empty()), "and by the new");
     assert_eq!(v2::likeness(&faults[0].signature, &faults[0].signature), Likeness::Same);
-    runners::quirks().runners.iter().for_each(|runner| _ = runner.progress(&messages[0]));
+    for runner in &runners::quirks().runners {
+        runner.progress(&messages[0]);
+    }
 }

@@ -44,7 +44,7 @@ enum Proposal {
     /// Its own files must hold as well, or the base would be red after the merge.
     Tighter(TrustedLedger),
     /// Its own files apply once the finding is approved, if they can be used.
-    Looser(Finding, Result<TrustedLedger>),
+    Looser(Box<Finding>, Result<TrustedLedger>),
 }
 
 /// All that is known before the candidate's code runs.
@@ -111,7 +111,7 @@ impl GivenRun {
             Proposal::Unchanged => {}
             Proposal::Tighter(own) => assessment.verdict = stricter(assessment.verdict, judge(&own)?),
             Proposal::Looser(finding, own) => {
-                findings.push(finding);
+                findings.push(*finding);
                 assessment.once_approved = Some(own.and_then(|own| judge(&own)).unwrap_or_else(Verdict::from));
             }
         }
@@ -154,7 +154,7 @@ impl GivenRun {
                 };
                 let path = repo.path_of(&self.files.ledger).unwrap_or_default();
                 let proposal = match (trusted.loosened_by(&own, &path)?, own) {
-                    (Some(finding), own) => Proposal::Looser(finding, own.map(as_own)),
+                    (Some(finding), own) => Proposal::Looser(Box::new(finding), own.map(as_own)),
                     (None, Ok(own)) if own.digest != trusted.expectations.digest => Proposal::Tighter(as_own(own)),
                     (None, _) => Proposal::Unchanged,
                 };

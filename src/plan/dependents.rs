@@ -106,7 +106,7 @@ impl Reach {
     }
 
     fn reason_to_need(&self, folder: &str, names: Option<&[String]>) -> Option<String> {
-        let Some(names) = names.filter(|_| !self.needs_anything) else {
+        let (Some(names), false) = (names, self.needs_anything) else {
             return Some("a manifest of one of them does not parse".into());
         };
         if let Some(name) = names.iter().find(|name| self.packages.contains(*name)) {

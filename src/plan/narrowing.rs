@@ -26,9 +26,11 @@ impl<'a> RunnerCall<'a> {
     pub fn find(script: &'a str, package: Package<'a>) -> Option<Self> {
         let launcher_of = |command: &SimpleCommand| runners::launchers().find(|one| (one.is_started_by)(command));
         let as_call = |command: SimpleCommand| {
-            let is_install = command.has("install") || command.has("add");
+            if command.has("install") || command.has("add") {
+                return None;
+            }
             let behind = javascript::script_behind(&command, &package);
-            let launcher = launcher_of(behind.as_ref().unwrap_or(&command)).filter(|_| !is_install)?;
+            let launcher = launcher_of(behind.as_ref().unwrap_or(&command))?;
             let needs_separator = behind.is_some() && command.starts("npm") && !command.has("--");
             Some(Self { script, package, command, launcher, needs_separator })
         };

@@ -25,6 +25,6 @@ impl Quirks for Bun {
     }
 
     fn suite_error<'a>(&self, name: &'a str, _: &str, _: Option<&'a str>) -> Option<SuiteError<'a>> {
-        is_hook(name, &["(unnamed)", "(unhandled error)"]).then_some(SuiteError::Hook(name))
+        if is_hook(name, &["(unnamed)", "(unhandled error)"]) { Some(SuiteError::Hook(name)) } else { None }
     }
 }

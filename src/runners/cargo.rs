@@ -27,8 +27,11 @@ impl Quirks for CargoTest {
     /// Only with --no-fail-fast does cargo count the failing targets at the end.
     fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
         let has_count = output.contains(" target failed:") || output.contains(" targets failed:");
-        (output.contains("test failed, to rerun pass `") && !has_count)
-            .then_some("Run `cargo test` with --no-fail-fast.")
+        if output.contains("test failed, to rerun pass `") && !has_count {
+            Some("Run `cargo test` with --no-fail-fast.")
+        } else {
+            None
+        }
     }
 
     /// The message is the test's whole output. What it printed before it panicked, or returned its error, is no part of the error.

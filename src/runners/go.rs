@@ -28,7 +28,7 @@ impl Runner for Go {
 
     /// Beside a failing test, the report leaves out what `TestMain` found.
     fn complaint(&self, line: &str) -> Option<Complaint> {
-        line.starts_with("goleak: Errors on").then_some(Complaint::PerhapsReported)
+        if line.starts_with("goleak: Errors on") { Some(Complaint::PerhapsReported) } else { None }
     }
 }
 
@@ -59,7 +59,11 @@ impl Quirks for Go {
     }
 
     fn suite_error<'a>(&self, name: &'a str, _: &str, _: Option<&'a str>) -> Option<SuiteError<'a>> {
-        is_hook(name, &["TestMain", "[build failed]", "[setup failed]"]).then_some(SuiteError::Hook(name))
+        if is_hook(name, &["TestMain", "[build failed]", "[setup failed]"]) {
+            Some(SuiteError::Hook(name))
+        } else {
+            None
+        }
     }
 
     /// The message is the test's whole output. Each `file.go:N:` line or panic in it opens an error.
@@ -124,7 +128,7 @@ impl Output {
 /// The text of `cart_test.go:9: text`.
 fn logged(line: &str) -> Option<&str> {
     let (place, text) = line.split_once(": ").or_else(|| Some((line.strip_suffix(':')?, "")))?;
-    (place.contains(".go:") && is_location(place)).then_some(text)
+    if place.contains(".go:") && is_location(place) { Some(text) } else { None }
 }
 
 static LAUNCHER: Launcher =

@@ -12,7 +12,7 @@ impl Runner for GoogleTest {
 
     fn complaint(&self, line: &str) -> Option<Complaint> {
         let is_hook = line.starts_with("[  FAILED  ] ") && line.ends_with(": SetUpTestSuite or TearDownTestSuite");
-        is_hook.then_some(Complaint::PerhapsReported)
+        if is_hook { Some(Complaint::PerhapsReported) } else { None }
     }
 }
 
@@ -26,6 +26,6 @@ impl Quirks for GoogleTest {
     }
 
     fn suite_error<'a>(&self, _: &'a str, _: &str, group: Option<&'a str>) -> Option<SuiteError<'a>> {
-        (group == Some("NonTestSuiteFailure")).then_some(SuiteError::Run)
+        if group == Some("NonTestSuiteFailure") { Some(SuiteError::Run) } else { None }
     }
 }

@@ -42,7 +42,11 @@ impl Quirks for Gradle {
     }
 
     fn suite_error<'a>(&self, name: &'a str, _: &str, _: Option<&'a str>) -> Option<SuiteError<'a>> {
-        is_hook(name, &["initializationError", "executionError", "classMethod"]).then_some(SuiteError::Hook(name))
+        if is_hook(name, &["initializationError", "executionError", "classMethod"]) {
+            Some(SuiteError::Hook(name))
+        } else {
+            None
+        }
     }
 }
 

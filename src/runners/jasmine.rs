@@ -8,7 +8,7 @@ pub(super) struct Jasmine;
 impl Runner for Jasmine {
     /// Its JUnit reporter drops the error of an `afterAll`.
     fn complaint(&self, line: &str) -> Option<Complaint> {
-        line.starts_with("Suite error: ").then_some(Complaint::PerhapsReported)
+        if line.starts_with("Suite error: ") { Some(Complaint::PerhapsReported) } else { None }
     }
 }
 

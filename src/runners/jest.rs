@@ -104,7 +104,11 @@ impl Quirks for JestJunit {
         if class == "Test suite failed to run" {
             return Some(SuiteError::Module);
         }
-        name.starts_with("Test execution failure: could be caused by test hooks").then_some(SuiteError::Hook(name))
+        if name.starts_with("Test execution failure: could be caused by test hooks") {
+            Some(SuiteError::Hook(name))
+        } else {
+            None
+        }
     }
 
     /// jest-junit writes a hook's error as JSON.

@@ -25,7 +25,7 @@ impl Quirks for Nextest {
     }
 
     fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
-        output.contains(" not run due to test failure").then_some("Run nextest with --no-fail-fast.")
+        if output.contains(" not run due to test failure") { Some("Run nextest with --no-fail-fast.") } else { None }
     }
 
     fn wrote_suite(&self, suite: &Suite, is_root: bool) -> bool {

@@ -26,6 +26,6 @@ impl Quirks for PhpUnit {
         if class.is_empty() && matches!(name, "Error" | "Warning") {
             return group.map(SuiteError::Hook);
         }
-        is_hook(name, &["setUpBeforeClass", "tearDownAfterClass"]).then_some(SuiteError::Hook(name))
+        if is_hook(name, &["setUpBeforeClass", "tearDownAfterClass"]) { Some(SuiteError::Hook(name)) } else { None }
     }
 }

@@ -46,7 +46,11 @@ impl Quirks for Playwright {
     }
 
     fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
-        output.contains("Testing stopped early after ").then_some("Run Playwright with --max-failures=0.")
+        if output.contains("Testing stopped early after ") {
+            Some("Run Playwright with --max-failures=0.")
+        } else {
+            None
+        }
     }
 
     /// `test.fail()`.

@@ -26,6 +26,6 @@ impl Quirks for Prove {
 
     fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
         let is_explained = message.summary.starts_with(EXIT_SUMMARY) && message.output == ONLY_FAILED_TESTS;
-        is_explained.then(|| vec![Excerpt::of(ONLY_FAILED_TESTS)])
+        if is_explained { Some(vec![Excerpt::of(ONLY_FAILED_TESTS)]) } else { None }
     }
 }

@@ -54,7 +54,7 @@ pub(crate) enum Complaint {
 
 impl Complaint {
     pub fn unreported_if(applies: bool) -> Option<Self> {
-        applies.then_some(Self::Unreported)
+        if applies { Some(Self::Unreported) } else { None }
     }
 }
 

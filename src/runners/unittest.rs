@@ -18,6 +18,6 @@ impl Quirks for Unittest {
         if class == "unittest.loader._FailedTest" {
             return Some(SuiteError::Module);
         }
-        is_hook(name, &HOOKS).then_some(SuiteError::Hook(name))
+        if is_hook(name, &HOOKS) { Some(SuiteError::Hook(name)) } else { None }
     }
 }

@@ -66,7 +66,7 @@ impl Quirks for Vitest {
     }
 
     fn suite_error<'a>(&self, _: &'a str, _: &str, group: Option<&'a str>) -> Option<SuiteError<'a>> {
-        (group == Some("vitest unhandled errors")).then_some(SuiteError::Run)
+        if group == Some("vitest unhandled errors") { Some(SuiteError::Run) } else { None }
     }
 }
 

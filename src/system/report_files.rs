@@ -120,7 +120,11 @@ fn passed_over(what: &str, files: &[PathBuf]) -> Option<String> {
     if files.len() > MAX_NAMED {
         names.push(format!("and {} more", files.len() - MAX_NAMED));
     }
-    (!files.is_empty()).then(|| format!("Passed over {} {what}: {}", counted(files.len(), "file"), names.join(", ")))
+    if !files.is_empty() {
+        Some(format!("Passed over {} {what}: {}", counted(files.len(), "file"), names.join(", ")))
+    } else {
+        None
+    }
 }
 
 #[derive(Default)]

@@ -91,7 +91,11 @@ pub(super) fn value(token: &Token<'_>) -> Option<Range<usize>> {
     // "Missing secret: STRIPE_KEY" names a variable; `password=MY_PW` gives a value.
     let is_given = token.after().starts_with('=') || (value.is_quoted && label == Label::Sure);
     let names_variable = !is_given && is_constant(value.text);
-    (is_value && !names_variable && !describes(value.text)).then_some(value.start..value.start + value.text.len())
+    if is_value && !names_variable && !describes(value.text) {
+        Some(value.start..value.start + value.text.len())
+    } else {
+        None
+    }
 }
 
 /// As [`value`], but only a value that no one would write as an example.
@@ -102,7 +106,11 @@ pub(super) fn sure_value(token: &Token<'_>) -> Option<Range<usize>> {
     let is_stated = token.after().starts_with(['=', ':', '"', '\'']) || SCHEMES.contains(&token.text);
     let is_word = |piece: &str| piece.bytes().all(|byte| byte.is_ascii_alphabetic()) && reads_as_words(piece);
     let is_prose = text.split(['-', '_', ' ']).all(is_word);
-    (is_stated && text.len() >= MIN_BYTES && !is_prose && label(token) != Some(Label::CutAway)).then_some(place)
+    if is_stated && text.len() >= MIN_BYTES && !is_prose && label(token) != Some(Label::CutAway) {
+        Some(place)
+    } else {
+        None
+    }
 }
 
 /// What follows the sign in `name=`, `"name": `, `('name', ` or `<name>`.
@@ -114,7 +122,7 @@ fn assigned<'a>(token: &Token<'a>, label: Label) -> Option<&'a str> {
     let is_element = token.before.ends_with('<') && after.starts_with('>');
     let is_named = matches!(label, Label::Sure | Label::Likely);
     let is_assigned = has_sign || (is_named && (is_listed || is_element));
-    is_assigned.then(|| gap.trim_start_matches([':', '=', '>', '：', ',', ' ']))
+    if is_assigned { Some(gap.trim_start_matches([':', '=', '>', '：', ',', ' '])) } else { None }
 }
 
 struct Value<'a> {

@@ -16,14 +16,14 @@ fn whole<'a>(token: &Token<'a>) -> &'a str {
 
 /// `scheme://user:password@host`.
 pub(super) fn in_url(token: &Token<'_>) -> Option<Range<usize>> {
-    if !token.before.ends_with(':') {
+    if !token.before.ends_with(':') || !token.text.starts_with("//") {
         return None;
     }
-    let (login, _) = token.text.starts_with("//").then(|| whole(token))?[2..].rsplit_once('@')?;
+    let (login, _) = whole(token)[2..].rsplit_once('@')?;
     // A slash ends the host, unless it is in a password that was never escaped.
     let has_password = |host: &str| host.split_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_err());
     let is_login = !login.is_empty() && login.split_once('/').is_none_or(|(host, _)| has_password(host));
-    is_login.then_some(2..2 + login.len())
+    if is_login { Some(2..2 + login.len()) } else { None }
 }
 
 /// `-pPassword`, and `-p Password` in a login.
@@ -32,7 +32,7 @@ fn after_password_option(token: &Token<'_>) -> Option<Range<usize>> {
     if attached.len() > 3 {
         let is_option = attached.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
         let end = whole(token).split('\'').next()?.len();
-        return (!is_option || token.follows("mysql")).then_some(2..end);
+        return if !is_option || token.follows("mysql") { Some(2..end) } else { None };
     }
     // `mkdir -p` and `pytest -p` take no password.
     let is_login = ["login", "sshpass", "-u ", "-u'", "-u\"", "--user"].iter().any(|sign| token.follows(sign));
@@ -61,7 +61,7 @@ fn before_host(token: &Token<'_>) -> Option<Range<usize>> {
         return None;
     };
     let (password, _) = whole(token).get(start..)?.rsplit_once('@')?;
-    (is_oracles || !password.contains([':', '\'', ',', '/'])).then_some(start..start + password.len())
+    if is_oracles || !password.contains([':', '\'', ',', '/']) { Some(start..start + password.len()) } else { None }
 }
 
 /// `auth=('user', 'password')` and `BasicAuth("user", "password")`.

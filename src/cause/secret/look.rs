@@ -44,7 +44,7 @@ pub(super) fn random_text(token: &Token<'_>) -> Option<Range<usize>> {
     let tail: usize = text[start..].rsplit(['/', '.']).take_while(is_plain).map(|segment| segment.len() + 1).sum();
     let core = text.get(start..text.len().checked_sub(tail)?)?;
     let is_secret = core.split(SEPARATORS).any(is_random) || core.split(['_', '-', '.']).any(is_base64);
-    is_secret.then_some(start..start + core.len())
+    if is_secret { Some(start..start + core.len()) } else { None }
 }
 
 fn is_random(piece: &str) -> bool {

@@ -123,7 +123,7 @@ impl Word<'_> {
         let in_url = self.before.ends_with(':') && self.text.starts_with("//");
         if let Some(password) = self.text.strip_prefix("-p").filter(|password| password.len() > 3) {
             let is_option = password.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
-            return (!is_option || self.before.contains("mysql")).then_some(2..self.text.len());
+            return if !is_option || self.before.contains("mysql") { Some(2..self.text.len()) } else { None };
         }
         if !in_url && !self.after().starts_with(':') {
             return None;
@@ -141,7 +141,11 @@ impl Word<'_> {
         match whole[start..end].split_once('/') {
             None if in_url || !whole[start..end].contains([':', '\'', ',']) => Some(start..end),
             Some((host, _)) if in_url => {
-                host.split_once(':').is_some_and(|(_, port)| !is_port(port)).then_some(start..end)
+                if host.split_once(':').is_some_and(|(_, port)| !is_port(port)) {
+                    Some(start..end)
+                } else {
+                    None
+                }
             }
             _ => None,
         }
@@ -178,7 +182,7 @@ impl Word<'_> {
             |piece: &str| piece.len() >= 24 && cases(piece).0 * 4 >= piece.len() && cases(piece).1 * 6 >= piece.len();
         let is_secret =
             core.split(['_', '-', '+', '/', '.', '~']).any(is_random) || core.split(['_', '-', '.']).any(is_base64);
-        is_secret.then_some(start..start + core.len())
+        if is_secret { Some(start..start + core.len()) } else { None }
     }
 
     fn ends_with_any(&self, endings: &[&str]) -> bool {
@@ -232,7 +236,11 @@ impl Word<'_> {
             || is_introduced
             || secret.contains(|c: char| c.is_ascii_digit());
         let start = secret.as_ptr() as usize - self.rest.as_ptr() as usize;
-        (is_value && (is_quoted || is_named || !is_cut) && !describes(secret)).then_some(start..start + secret.len())
+        if is_value && (is_quoted || is_named || !is_cut) && !describes(secret) {
+            Some(start..start + secret.len())
+        } else {
+            None
+        }
     }
 }
 

@@ -69,7 +69,7 @@ pub(crate) fn excerpt(text: &str) -> Excerpt {
         if words.is_empty() || is_in_block {
             continue;
         }
-        block_indent = frames::opens_block(words).then_some(indent);
+        block_indent = if frames::opens_block(words) { Some(indent) } else { None };
         if block_indent.is_some() || frames::is_trace(words) {
             part = Part::Words;
             continue;

@@ -49,7 +49,7 @@ pub(crate) fn faults(messages: &[Message], secrets: &Secrets) -> Vec<Fault> {
 fn own_names(message: &Message) -> Vec<String> {
     let unnumbered = message.own_names.iter().filter_map(|name| {
         let (number, title) = name.split_once(" - ")?;
-        number.parse::<u32>().is_ok().then(|| title.to_owned())
+        if number.parse::<u32>().is_ok() { Some(title.to_owned()) } else { None }
     });
     message.own_names.iter().cloned().chain(unnumbered).collect()
 }

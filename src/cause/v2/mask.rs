@@ -243,7 +243,7 @@ fn location_len(before: &str, text: &str) -> Option<usize> {
     }
     let len = text.bytes().take(512).take_while(|byte| !b" ()[]'\",".contains(byte)).count();
     let word = text.get(..len)?.trim_end_matches([':', '.']);
-    (word.ends_with(|c: char| c.is_ascii_digit()) && is_location(word)).then_some(word.len())
+    if word.ends_with(|c: char| c.is_ascii_digit()) && is_location(word) { Some(word.len()) } else { None }
 }
 
 fn is_lasting_path(path: &str) -> bool {
@@ -263,5 +263,5 @@ fn lasting_file_name(path: &str) -> Option<&str> {
     };
     let is_plain = stem.split(['-', '_']).all(is_word) && extension.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_made_up = is_in_temporary_folder || stem.starts_with("tmp") || (stem.len() > 4 && is_hex(stem));
-    (is_plain && !is_made_up && !path.contains("...") && !path.contains('…')).then_some(name)
+    if is_plain && !is_made_up && !path.contains("...") && !path.contains('…') { Some(name) } else { None }
 }

@@ -74,7 +74,10 @@ fn migrate(ledger: &Ledger, run: &Run, fates: &[Fate]) -> Ledger {
         let Fate::Needed(index) = *fate else { continue };
         let test = run.test(index);
         let recorded = v1_fingerprints(&entry.cause);
-        let seen = test.failure.filter(|_| test.outcome.failed()).map_or(&[][..], |failure| failure.v1_fingerprints());
+        let seen = match test.failure {
+            Some(failure) if test.outcome.failed() => failure.v1_fingerprints(),
+            _ => &[],
+        };
         if seen.len() == recorded.len() && is_within(seen, recorded.clone()) {
             entry.record(&test);
             entry.old_cause = recorded;

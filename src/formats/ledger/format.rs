@@ -81,7 +81,7 @@ fn reformatted<T: Serialize + DeserializeOwned>(line: &str) -> Option<(T, String
     let mut object: serde_json::Map<String, serde_json::Value> = serde_json::from_str(line).ok()?;
     let checksum = object.remove("sha256")?.as_str()?.to_owned();
     let value = serde_json::from_value(object.into()).ok()?;
-    (digest::of(canonical(&value)) == checksum).then_some((value, checksum))
+    if digest::of(canonical(&value)) == checksum { Some((value, checksum)) } else { None }
 }
 
 impl Ledger {

@@ -27,7 +27,7 @@ pub fn parse_list(bytes: &[u8], terms: &Terms) -> Result<Vec<Entry>> {
         if nth == 1 || !is_whole_suite {
             let name = &cause::redact_name(name);
             let test = Test { suite: &suite, name, title: name, package: None, outcome, failure: None };
-            entries.push(Entry::new(&test, (nth > 1).then_some(nth), &terms));
+            entries.push(Entry::new(&test, if nth > 1 { Some(nth) } else { None }, &terms));
         }
     }
     Ok(entries)

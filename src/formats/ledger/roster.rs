@@ -127,7 +127,7 @@ fn verify_suites(text: &str, start: usize) -> Result<Body> {
 fn suite_checksum(suite: &str) -> Option<String> {
     let (stated, lines) = suite.strip_prefix('=')?.split_once(' ')?;
     let checksum = digest::of(lines.get(..lines.trim_end_matches('\n').len() + 1)?);
-    (digest::short(&checksum) == stated).then_some(checksum)
+    if digest::short(&checksum) == stated { Some(checksum) } else { None }
 }
 
 /// Whoever settles a merge may keep the suites in any order, but each only once.
@@ -136,7 +136,7 @@ fn in_order(run: Run) -> Option<Run> {
         return Some(run);
     }
     let sorted = Run::of_tests(run.tests(), ReportKind::Tests);
-    (sorted.suites.len() == run.suites.len()).then_some(sorted)
+    if sorted.suites.len() == run.suites.len() { Some(sorted) } else { None }
 }
 
 fn damaged(text: &str, sign: String) -> Problem {

@@ -42,7 +42,7 @@ pub(super) fn index(mut text: String, body: Range<usize>) -> Option<Run> {
     text.push_str(&index.unescaped);
     let run = Run { names: text, packages: index.packages.into_iter().collect(), ..index.run };
     let is_sorted = |suite: &Suite| run.slots[suite.tests.clone()].is_sorted_by_key(|slot| slot.key(&run.names));
-    run.suites.iter().all(is_sorted).then_some(run)
+    if run.suites.iter().all(is_sorted) { Some(run) } else { None }
 }
 
 #[derive(Default)]

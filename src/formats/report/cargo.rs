@@ -85,9 +85,10 @@ fn summed_up(line: &str) -> Option<Counts> {
 
 /// A doctest without its line, which moves with any edit above it.
 fn steady_name(name: &str) -> &str {
-    name.rsplit_once("(line ")
-        .filter(|_| name.ends_with(')'))
-        .map_or(name, |(item, _)| item.trim_end_matches([' ', '-']))
+    match name.rsplit_once("(line ") {
+        Some((item, _)) if name.ends_with(')') => item.trim_end_matches([' ', '-']),
+        _ => name,
+    }
 }
 
 struct Target {

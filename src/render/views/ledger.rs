@@ -134,7 +134,7 @@ impl EditSummary<'_> {
         };
         let item = Item::new(label, Tone::Notice, format!("{} {fate}", counted(missing.len(), "test")));
         let members = missing.iter().map(|finding| finding.subject.to_string()).collect();
-        (!missing.is_empty()).then_some(Block::Item(Item { members, ..item }))
+        if !missing.is_empty() { Some(Block::Item(Item { members, ..item })) } else { None }
     }
 }
 

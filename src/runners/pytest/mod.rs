@@ -65,9 +65,11 @@ impl Quirks for Pytest {
     fn remedy_for_early_stop(&self, output: &str) -> Option<&'static str> {
         // Further up, a failing test may quote a run of its own.
         let mut last_lines = output.lines().rev().take(30);
-        last_lines
-            .any(|line| line.contains("!!! stopping after "))
-            .then_some("Run pytest without -x and --maxfail, or add --maxfail=0.")
+        if last_lines.any(|line| line.contains("!!! stopping after ")) {
+            Some("Run pytest without -x and --maxfail, or add --maxfail=0.")
+        } else {
+            None
+        }
     }
 
     /// With xdist, every worker loads every module.

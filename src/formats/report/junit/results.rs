@@ -191,7 +191,7 @@ impl Place<'_> {
         } else if let Some((file, line)) = location::python_frame(trace, suite) {
             failure.at(Some(file), Some(line))
         } else {
-            failure.at((!case.file.is_empty()).then(|| case.file.clone()), case.marks.line)
+            failure.at(if !case.file.is_empty() { Some(case.file.clone()) } else { None }, case.marks.line)
         }
     }
 

@@ -51,7 +51,7 @@ impl JsonReader for Reader {
         if self.has_run || self.names_sarif {
             self.misfit.require_none()?;
         }
-        Ok(self.has_run.then_some(ReportKind::Sarif))
+        Ok(if self.has_run { Some(ReportKind::Sarif) } else { None })
     }
 }
 
@@ -94,7 +94,7 @@ fn why_unfinished(run: &ToolRun<'_>) -> Option<String> {
     }
     // In SARIF, no list of results means that the tool could not look; an empty one, that it found nothing.
     let failed = run.results.is_none() || run.invocations.iter().any(|call| call.execution_successful == Some(false));
-    failed.then(|| "the tool says that it did not finish".into())
+    if failed { Some("the tool says that it did not finish".into()) } else { None }
 }
 
 /// A file's path: absolute, or from the project root.

@@ -40,7 +40,8 @@ impl Diagnostics {
         // Some producers indent the keys further than the block's opening.
         let margin = self.yaml.len() - self.yaml.trim_start_matches(' ').len();
         for line in self.yaml.lines().map(|line| line.strip_prefix(&self.yaml[..margin]).unwrap_or(line)) {
-            match (line.split_once(':').filter(|_| !line.starts_with([' ', '-'])), fields.last_mut()) {
+            let key_and_value = if line.starts_with([' ', '-']) { None } else { line.split_once(':') };
+            match (key_and_value, fields.last_mut()) {
                 (Some((key, value)), _) if value.trim().starts_with(['|', '>']) => fields.push((key, String::new())),
                 (Some((key, value)), _) => fields.push((key, value.trim().into())),
                 (None, Some((_, value))) => value.extend(["\n", line.strip_prefix("  ").unwrap_or(line)]),

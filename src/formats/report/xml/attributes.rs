@@ -36,7 +36,11 @@ fn first_attribute(text: &str) -> Option<(&str, &str, &str)> {
     let (key, quoted) = (text[..equals].trim_ascii(), text[equals + 1..].trim_ascii_start());
     let quote = quoted.bytes().next().filter(|quote| matches!(quote, b'"' | b'\''))?;
     let end = 1 + memchr::memchr(quote, &quoted.as_bytes()[1..])?;
-    (!key.is_empty() && key.bytes().all(|byte| byte > b' ')).then(|| (key, &quoted[1..end], &quoted[end + 1..]))
+    if !key.is_empty() && key.bytes().all(|byte| byte > b' ') {
+        Some((key, &quoted[1..end], &quoted[end + 1..]))
+    } else {
+        None
+    }
 }
 
 /// Replaces `text` with an attribute's value. Runners write references that XML forbids, such as `&#0;`.
@@ -62,7 +66,7 @@ pub(crate) fn set(text: &mut String, mut escaped: &str) {
 /// The `amp` of an `&amp;` whose ampersand stands before `text`.
 fn reference_name(text: &str) -> Option<&str> {
     let name = &text[..text.bytes().take(12).position(|byte| byte == b';')?];
-    (!name.contains('&')).then_some(name)
+    if !name.contains('&') { Some(name) } else { None }
 }
 
 pub(super) fn push_reference(name: &str, text: &mut String) {
