@@ -3,7 +3,7 @@
 use sha2::{Digest, Sha256};
 
 pub(crate) fn of(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
+    as_hex(&Sha256::digest(bytes))
 }
 
 /// Each part is framed by its length, so that no two lists share a digest.
@@ -13,7 +13,14 @@ pub(crate) fn of_parts<T: AsRef<[u8]>>(parts: impl IntoIterator<Item = T>) -> St
         hasher.update((part.as_ref().len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hex::encode(hasher.finalize())
+    as_hex(&hasher.finalize())
+}
+
+/// `hex::encode` takes longer than the digest itself.
+fn as_hex(digest: &[u8]) -> String {
+    let mut digits = vec![0; 2 * digest.len()];
+    hex::encode_to_slice(digest, &mut digits).expect("there is room for two digits a byte");
+    String::from_utf8(digits).expect("digits are ASCII")
 }
 
 /// The start of a digest or commit id: enough to tell two apart by eye.

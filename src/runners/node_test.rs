@@ -55,7 +55,8 @@ impl Quirks for NodeTest {
 
     /// The test's own error is the `cause` of a wrapper, whose shape varies with the stack.
     fn excerpts(&self, message: &Message) -> Option<Vec<Excerpt>> {
-        let (_, wrapped) = message.body.split_once("code: 'ERR_TEST_FAILURE',")?;
+        let wrapper = memchr::memmem::find(message.body.as_bytes(), b"code: 'ERR_TEST_FAILURE',")?;
+        let wrapped = &message.body[wrapper..];
         let mut error = excerpt(wrapped.split_once("cause: ")?.1);
         // An assertion's fields repeat its message.
         let end = error.lines.iter().position(|line| line.starts_with("generatedMessage:") || line == "}");

@@ -33,12 +33,14 @@ const FILLERS: [&str; 7] = ["at", "in", "from", "async", "new", "#", "->"];
 /// Whether the lines that are indented under this one belong to a trace, as it does itself.
 pub(super) fn opens_block(line: &str) -> bool {
     let is_python_frame = line.starts_with("File \"") && line.contains("\", line ");
-    is_python_frame || BLOCK_HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(line.trim_end_matches('-')))
+    let line = line.trim_end_matches('-');
+    is_python_frame || BLOCK_HEADINGS.iter().any(|heading| heading.eq_ignore_ascii_case(line))
 }
 
 /// Whether a trimmed line is a frame, quoted source, or a mere rule.
 pub(super) fn is_trace(line: &str) -> bool {
-    is_at_frame(line)
+    is_usual_frame(line)
+        || is_at_frame(line)
         || TRACE_OPENINGS.iter().any(|opening| line.starts_with(opening))
         || is_quoted_source(line)
         || is_located_frame(line)
@@ -48,6 +50,13 @@ pub(super) fn is_trace(line: &str) -> bool {
         || is_elision(line)
         || is_rust_panic_header(line)
         || is_rule(line)
+}
+
+/// `at add (cart.js:6:9)`. Most lines of most errors are such, so they get a quick test of their own.
+fn is_usual_frame(line: &str) -> bool {
+    let Some(place) = line.strip_prefix("at ").and_then(|rest| rest.strip_suffix(')')) else { return false };
+    let before_number = place.trim_end_matches(|c: char| c.is_ascii_digit());
+    before_number.len() < place.len() && before_number.ends_with(':')
 }
 
 /// `at shop.Cart.add(Cart.java:7)`, `at new Promise (<anonymous>)` or `# at t/cart.t line 6.`

@@ -2,6 +2,10 @@
 
 /// How many statements of the test stand above the one marked `>`. Layout, comments and docstrings do not count.
 pub(super) fn statements_passed(body: &str) -> Option<u32> {
+    // Every failure of every runner is asked, and this search is the fastest.
+    if !body.contains("\n>   ") {
+        return None;
+    }
     // In a chain of exceptions, the last traceback is the one that left the test.
     let traceback = body.rsplit_once("exception:\n").or_else(|| body.rsplit_once("exception occurred:\n"));
     let traceback = traceback.map_or(body, |(_, last)| last);

@@ -58,13 +58,18 @@ impl<'a> Place<'a> {
         match naming.groups {
             Groups::InSuites => self.by_nesting(hook, name),
             Groups::ByClass if class == "test" => self.by_nesting(hook, name),
-            Groups::ByClass | Groups::InName => self.by_class(naming, hook, name),
+            Groups::ByClass | Groups::InName => self.by_class(own, class, naming, hook, name),
         }
     }
 
-    fn by_class(&self, naming: Naming, hook: Option<&str>, name: &mut String) -> Identity<'a> {
-        let own = self.case.name.trim();
-        let class = self.case.class.trim();
+    fn by_class(
+        &self,
+        own: &str,
+        class: &'a str,
+        naming: Naming,
+        hook: Option<&str>,
+        name: &mut String,
+    ) -> Identity<'a> {
         let group = enclosing(self.suites);
         // Mocha's class is the bare title; jest-junit's and CTest's repeat the name.
         let class_is_title = own.strip_suffix(class).is_some_and(|groups| groups.is_empty() || groups.ends_with(' '));

@@ -62,10 +62,11 @@ pub(super) fn read<R: XmlReader>(stream: &mut TextStream<'_>, format: R) -> Resu
         // The white space between elements is most of a report's text, and none of its meaning.
         reader.config_mut().trim_text_start = walk.format.text().is_none();
         match reader.read_event_into(&mut buffer).map_err(|error| problem(error, reader.error_position()))? {
-            Event::Start(element) => walk.open(&element)?,
+            Event::Start(element) => walk.open(element.local_name().as_ref(), &element)?,
             Event::Empty(element) => {
-                walk.open(&element)?;
-                walk.close(element.local_name().as_ref())?;
+                let name = element.local_name();
+                walk.open(name.as_ref(), &element)?;
+                walk.close(name.as_ref())?;
             }
             Event::End(element) => walk.close(element.local_name().as_ref())?,
             Event::Text(text) => walk.add_text(&text),
@@ -101,20 +102,19 @@ struct Walk<R> {
 }
 
 impl<R: XmlReader> Walk<R> {
-    fn open(&mut self, element: &BytesStart<'_>) -> Result<()> {
-        let name = element.local_name();
-        if self.depth == 0 && R::ROOTS.contains(&name.as_ref()) {
+    fn open(&mut self, name: &str, element: &BytesStart<'_>) -> Result<()> {
+        if self.depth == 0 && R::ROOTS.contains(&name) {
             self.root = Root::Own;
             self.has_report = true;
         } else if self.depth == 0 {
             self.root = Root::Foreign;
-            self.foreign_root = Some(name.as_ref().into());
+            self.foreign_root = Some(name.into());
         } else if self.depth == MAX_DEPTH {
             let cause = format!("elements nest deeper than the limit of {MAX_DEPTH}");
             return Err(Problem::new(cause, "Check that a test runner wrote this file."));
         }
         self.depth += 1;
-        if self.root == Root::Own { self.format.open(name.as_ref(), element) } else { Ok(()) }
+        if self.root == Root::Own { self.format.open(name, element) } else { Ok(()) }
     }
 
     fn close(&mut self, name: &str) -> Result<()> {
