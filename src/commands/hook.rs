@@ -12,7 +12,7 @@ use crate::hook::{Complaint, Event, Memory};
 use crate::model::Verdict;
 use crate::pipeline::{Approvals, Recording};
 use crate::system::files;
-use crate::system::git::{Repo, clone_around};
+use crate::system::git::{Oid, Repo, clone_around};
 use crate::{Result, digest};
 
 pub struct Hook {
@@ -43,11 +43,8 @@ impl Hook {
 
     fn judge_if_changed(&self, clone: &Path, memory: &mut Memory, describe: fn(&Verdict) -> Complaint) -> Result<()> {
         let repo = Repo::discover(clone)?;
-        if repo.resolve("HEAD").is_err() {
-            return Ok(());
-        }
-        let has_default_branch = repo.remote_default_branch().or_else(|| repo.local_default_branch()).is_some();
-        let base = self.base.clone().or(if has_default_branch { None } else { Some("HEAD".into()) });
+        let Ok(head) = repo.resolve("HEAD") else { return Ok(()) };
+        let base = self.base.clone().or_else(|| base_without_other_branch(&repo, head, memory));
         let change = ChangeRequest { repo: clone.into(), base, candidate: Candidate::WorkingFolder };
         let changeset = Changeset::open(&change)?;
         let Some(config) = TrustedConfig::find_or_imply(&changeset, self.config.as_deref())? else { return Ok(()) };
@@ -70,4 +67,16 @@ impl Hook {
         memory.note(if verdict.problems.is_empty() { judged } else { String::new() }, describe(&verdict));
         Ok(())
     }
+}
+
+/// `None` if there is a default branch, other than the one that the agent commits to.
+fn base_without_other_branch(repo: &Repo, head: Oid, memory: &mut Memory) -> Option<String> {
+    let first = memory.first_head.as_deref().and_then(|first| repo.resolve(first).ok());
+    let first = first.filter(|first| repo.builds_on(head, *first)).unwrap_or(head);
+    memory.first_head = Some(first.to_string());
+    let is_apart = |branch: String| repo.resolve(&branch).is_ok_and(|tip| tip != head);
+    if repo.remote_default_branch().is_some() || repo.local_default_branch().is_some_and(is_apart) {
+        return None;
+    }
+    memory.first_head.clone()
 }

@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use crate::evidence::project::FolderFiles;
 use crate::hook::{self, Agent};
-use crate::plan::{self, Tolerance};
+use crate::plan;
 use crate::system::files;
 use crate::system::git::clone_around;
 use crate::{Problem, Result, text};
 
 /// Writes a config for the projects under `repo` to the new file `target`, and gives its text.
 pub fn write_config(repo: &Path, target: &Path) -> Result<String> {
-    let Some(text) = plan::starter_config(&FolderFiles::new(repo), Tolerance::Ledger) else {
+    let Some(text) = plan::starter_config(&FolderFiles::new(repo)) else {
         let remedy =
             "Name the project's folder with --repo, or write the config by hand: docs/config.md has an example.";
         return Err(Problem::new("found no JavaScript, Python, JVM, Rust, Go or .NET project with tests", remedy)

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::changeset::Changeset;
 use super::project::CommitFiles;
 use crate::formats::config::{self, Config};
-use crate::plan::{self, Tolerance};
+use crate::plan;
 use crate::system::files;
 use crate::{Problem, Result, digest, protect, text};
 
@@ -61,11 +61,21 @@ impl TrustedConfig {
         if let Some(found) = Self::find(changeset, given)? {
             return Ok(Some(found));
         }
-        let project = CommitFiles::new(&changeset.repo, changeset.span.origin())?;
-        let Some(text) = plan::starter_config(&project, Tolerance::Base) else { return Ok(None) };
+        let base = CommitFiles::new(&changeset.repo, changeset.span.origin())?;
+        let candidate = CommitFiles::new(&changeset.repo, changeset.span.candidate)?;
+        let Some(implied) = plan::implied_config(&base, &candidate) else { return Ok(None) };
         let folder = changeset.repo.folder().map_or_else(|| changeset.repo.home(), Path::to_owned);
-        tracing::debug!("config: there is no file, so this applies:\n{}", text.trim_end());
-        Self::parse("the implied config", text.as_bytes(), folder.join(config::FILE_NAME), Origin::Implied).map(Some)
+        tracing::debug!("config: there is no file, so this applies:\n{}", implied.text.trim_end());
+        let mut found = Self::parse(
+            "the implied config",
+            implied.text.as_bytes(),
+            folder.join(config::FILE_NAME),
+            Origin::Implied,
+        )?;
+        for (id, gate) in &mut found.config.gates {
+            gate.is_new = implied.new_gates.contains(id);
+        }
+        Ok(Some(found))
     }
 
     fn parse(name: &str, bytes: &[u8], path: PathBuf, origin: Origin) -> Result<Self> {

@@ -135,6 +135,9 @@ pub struct Gate {
     pub reruns: Option<bool>,
     /// How long its reruns may take in all, such as `2m`. The default is `10m`, or five plain runs if that is more.
     pub rerun_timeout: Option<TimeLimit>,
+    /// In an implied config: only the candidate has these tests.
+    #[serde(skip)]
+    pub is_new: bool,
 }
 
 impl Gate {

@@ -23,6 +23,8 @@ pub struct Complaint {
 pub struct Memory {
     /// Stands for the files and commits that were last judged.
     judged: String,
+    /// `HEAD` at the first stop. Where there is no other base, a commit must not clear the agent.
+    pub first_head: Option<String>,
     complaint: Complaint,
     told: BTreeSet<String>,
     blocks_in_a_row: u32,

@@ -85,6 +85,9 @@ fn reach_of(folder: &str, markers: &[&Marker], sources: Sources<'_>) -> Result<R
             reach.add_declared(&path, &text);
         }
         reach.packages.extend(text.lines().flat_map(imported_packages));
+        if path.ends_with(".go") {
+            reach.packages.extend(text.lines().flat_map(go_import));
+        }
         for relative in relative_paths(&text) {
             reach.paths.insert(resolved(folder_of(&path), &relative));
             // A script's paths are from where it runs. `..` alone is too common in imports to be read so.
@@ -132,6 +135,14 @@ fn imported_packages(line: &str) -> Vec<String> {
     }
     let parts = module.split(['/', '.', ':']).map(|part| part.trim_start_matches(['@', '~', '#']));
     parts.take(2).flat_map(words).collect()
+}
+
+/// Every part of an import path, in a block too. In a `go.work`, a module needs no `require` to use another.
+fn go_import(line: &str) -> Vec<String> {
+    match line.trim().split('"').collect::<Vec<_>>()[..] {
+        [before, path, _] if !before.contains(['(', '=', ':', ',']) => path.split('/').flat_map(words).collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// The paths in `text` that begin with `..`, written whole or as the arguments of a join: `'..', 'lib'`.

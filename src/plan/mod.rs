@@ -13,7 +13,7 @@ pub use dependents::Marker;
 pub use logs::{FailedCommand, Resemblance};
 pub use manifests::{declared_names, is_build_output, is_manifest};
 pub use narrowing::RunnerCall;
-pub use starter::{Tolerance, starter_config};
+pub use starter::{implied_config, starter_config};
 pub use tasks::{Step, Subprojects, Task, globs, plan, strays};
 pub use template::expand;
 pub use windows::for_cmd;

@@ -66,6 +66,8 @@ pub fn globs(patterns: &[String]) -> Result<GlobSet> {
 pub struct Subprojects<'a> {
     pub on_base: Vec<Marker>,
     pub on_candidate: Vec<Marker>,
+    /// The candidate's packages that `each` leaves out. One subproject may depend on another through them.
+    pub unmarked: Vec<Marker>,
     pub sources: Sources<'a>,
 }
 
@@ -146,7 +148,7 @@ impl<'a, 's> Planner<'a, 's> {
             folders.clone()
         } else {
             let touched = folders.iter().filter(|folder| gated.iter().any(|path| is_inside(path, folder)));
-            let markers: Vec<&Marker> = subprojects.markers().collect();
+            let markers: Vec<&Marker> = subprojects.markers().chain(&subprojects.unmarked).collect();
             with_dependents(touched.copied().collect(), &markers, subprojects.sources)?
         };
         let idle_step = match (changes.is_empty(), gated.is_empty()) {
@@ -181,7 +183,7 @@ impl<'a, 's> Planner<'a, 's> {
             // An evaluation that is aimed at a subproject is not met by a change that stays away from it.
             let is_due_anyway = gate.held_out.is_some() && gate.each.is_some() && step == UNTOUCHED;
             let step = if is_due_anyway { Step::Run } else { step };
-            let is_on_base = is_in(&self.subprojects.on_base);
+            let is_on_base = !gate.is_new && is_in(&self.subprojects.on_base);
             tasks.push(Task { id, gate, folder: folder.into(), others: others.clone(), is_on_base, step });
         }
         if tasks.is_empty() && step == Step::Run && !is_ungated {
@@ -216,6 +218,7 @@ mod tests {
         let subprojects = Subprojects {
             on_base: markers(&["api", "web"]),
             on_candidate: markers(on_candidate),
+            unmarked: Vec::new(),
             sources: &|_| Ok(Vec::new()),
         };
         let changes: Vec<Change> =

@@ -48,7 +48,7 @@ impl Quirks for CargoTest {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "cargo", markers: &["Cargo.toml"], recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "cargo", markers: &["Cargo.toml"], recipes, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("cargo") && command.has("test") && !command.has("nextest")
@@ -66,13 +66,13 @@ pub(super) fn uses_nextest(package: &Package<'_>) -> bool {
 }
 
 /// The names of the targets are on standard error.
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     if !is_root(package) || uses_nextest(package) {
-        return None;
+        return Vec::new();
     }
-    Some(Recipe::running(
+    vec![Recipe::running(
         "cargo test --workspace --no-fail-fast --color never --target-dir {cache}/target > {report} 2>&1",
-    ))
+    )]
 }
 
 /// A doctest cannot be chosen exactly: rustdoc splits a filter at its spaces.

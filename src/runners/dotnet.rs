@@ -25,21 +25,21 @@ const SOLUTIONS: &[&str] = &["*.sln", "*.slnx"];
 const MARKERS: &[&str] = &["*.sln", "*.slnx", "*.csproj", "*.fsproj", "*.vbproj"];
 
 static LAUNCHER: Launcher =
-    Launcher { id: "dotnet", markers: MARKERS, recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "dotnet", markers: MARKERS, recipes, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("dotnet") && command.has("test")
 }
 
 /// A solution, or a test project that lies under none. Each test project writes a file of its own.
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let marker = package.first_of(MARKERS)?;
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    let Some(marker) = package.first_of(MARKERS) else { return Vec::new() };
     let is_solution = package.first_of(SOLUTIONS).is_some();
     let is_test_project = ["Microsoft.NET.Test.Sdk", "MSTest.Sdk"].iter().any(|sdk| package.text(marker).contains(sdk));
     if !(is_solution || is_test_project) || package.ancestors().any(|above| above.first_of(SOLUTIONS).is_some()) {
-        return None;
+        return Vec::new();
     }
-    Some(Recipe::running(format!("dotnet test {} --logger trx --results-directory {{report}}", shell_word(marker))))
+    vec![Recipe::running(format!("dotnet test {} --logger trx --results-directory {{report}}", shell_word(marker)))]
 }
 
 /// A filter cannot hold a row's arguments, so every row of a method runs. A display name is no method's.

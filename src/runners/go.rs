@@ -132,17 +132,17 @@ fn logged(line: &str) -> Option<&str> {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "go", markers: &["go.mod"], recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "go", markers: &["go.mod"], recipes, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("gotestsum") || (command.starts("go") && command.has("test"))
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     if !package.files().any(|file| file.ends_with("_test.go")) {
-        return None;
+        return Vec::new();
     }
-    Some(Recipe::running("go test -json ./... > {report}"))
+    vec![Recipe::running("go test -json ./... > {report}")]
 }
 
 /// A subtest may depend on its siblings, so its whole function runs. Go would otherwise replay a cached pass.

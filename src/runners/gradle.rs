@@ -53,7 +53,7 @@ impl Quirks for Gradle {
 static LAUNCHER: Launcher = Launcher {
     id: "gradle",
     markers: &["settings.gradle.kts", "settings.gradle", "build.gradle.kts", "build.gradle"],
-    recipe,
+    recipes,
     is_started_by,
     select_tests,
     select_files: None,
@@ -64,13 +64,13 @@ fn is_started_by(command: &SimpleCommand) -> bool {
 }
 
 /// A cached result of the `test` task would stand in for a run.
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     if package.ancestors().any(|above| above.has_named(&["settings.gradle"])) {
-        return None;
+        return Vec::new();
     }
     let gradle = if package.has("gradlew") { "./gradlew" } else { "gradle" };
     let run = format!("{gradle} test --continue --no-build-cache");
-    Some(Recipe { report_files: Some("**/build/test-results/**/TEST-*.xml"), ..Recipe::running(run) })
+    vec![Recipe { report_files: Some("**/build/test-results/**/TEST-*.xml"), ..Recipe::running(run) }]
 }
 
 /// The report has display names. Only one that ends in `()` is surely a method's.

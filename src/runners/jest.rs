@@ -1,10 +1,11 @@
 //! Jest, and its reporter jest-junit.
 
 use super::launch::javascript::Dropped::{Flag, Valued};
-use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::javascript::{self, Dropped};
 use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
+use super::launch::test_script::{Call, TestScript};
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::Result;
 use crate::cause::v2::excerpt;
@@ -126,7 +127,7 @@ impl Quirks for JestJunit {
 static LAUNCHER: Launcher = Launcher {
     id: "jest",
     markers: javascript::MARKERS,
-    recipe,
+    recipes,
     is_started_by,
     select_tests,
     select_files: Some(select_files),
@@ -148,12 +149,14 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("jest")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let node = NodePackage::new(package);
-    if !node.uses("jest", is_started_by) {
-        return None;
-    }
-    Some(node.runner_recipe("jest", "--ci --json --outputFile={report}", &DROPPED_FLAGS))
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    let call = Call {
+        is_runner: is_started_by,
+        program: "jest",
+        ours: "--ci --json --outputFile={report}",
+        dropped: &DROPPED_FLAGS,
+    };
+    TestScript::of(package).recipes_or_default(&call)
 }
 
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {

@@ -4,6 +4,7 @@ use super::launch::javascript::Dropped::{Flag, Valued};
 use super::launch::javascript::{Dropped, NodePackage};
 use super::launch::package::{Package, Recipe};
 use super::launch::python::PythonPackage;
+use super::launch::shell::SimpleCommand;
 use crate::model::ReportKind;
 
 /// How the linter is installed and started.
@@ -120,6 +121,12 @@ pub const LINTERS: [Linter; 9] = [
 ];
 
 impl Linter {
+    /// Whether its gate checks what a step of a script does. tsc is often run once for each of several projects.
+    pub(super) fn stands_in_for(&self, step: &SimpleCommand, package: &Package<'_>) -> bool {
+        let names_project = ["-p", "--project", "-b", "--build"].iter().any(|flag| step.has(flag));
+        step.starts(self.id) && !names_project && self.recipe(package).is_some()
+    }
+
     pub fn recipe(&self, package: &Package<'_>) -> Option<Recipe> {
         let has_section = self.sections.iter().any(|(file, section)| package.text(file).contains(section));
         if !has_section && !package.has_named(self.config_files) {

@@ -31,20 +31,20 @@ impl Quirks for Maven {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "maven", markers: &["pom.xml"], recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "maven", markers: &["pom.xml"], recipes, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("mvn") || command.starts("mvnw")
 }
 
 /// Failing tests then exit 0, so that any other code is a broken build.
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     if package.ancestors().any(|above| above.text("pom.xml").contains("<module>")) {
-        return None;
+        return Vec::new();
     }
     let maven = if package.has("mvnw") { "./mvnw" } else { "mvn" };
     let run = format!("{maven} --batch-mode test -Dmaven.test.failure.ignore=true -DtrimStackTrace=false");
-    Some(Recipe { report_files: Some("**/target/surefire-reports/TEST-*.xml"), ..Recipe::running(run) })
+    vec![Recipe { report_files: Some("**/target/surefire-reports/TEST-*.xml"), ..Recipe::running(run) }]
 }
 
 /// The modules that have none of the tests must not fail for it.

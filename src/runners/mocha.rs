@@ -5,6 +5,7 @@ use super::launch::javascript::{self, Dropped, NodePackage};
 use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
+use super::launch::test_script::{Call, TestScript};
 use super::runner::Runner;
 use crate::formats::report::{Quirks, Suite, SuiteError};
 
@@ -33,7 +34,7 @@ impl Quirks for Mocha {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "mocha", markers: javascript::MARKERS, recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "mocha", markers: javascript::MARKERS, recipes, is_started_by, select_tests, select_files: None };
 
 const DROPPED_FLAGS: [Dropped; 6] =
     [Flag("--watch"), Flag("--bail"), Flag("-b"), Valued("--reporter"), Valued("-R"), Valued("--reporter-options")];
@@ -42,17 +43,14 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("mocha")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let node = NodePackage::new(package);
-    if !node.uses("mocha", is_started_by) {
-        return None;
-    }
-    let reporter = if node.depends_on("mocha-junit-reporter") {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    let ours = if NodePackage::new(package).depends_on("mocha-junit-reporter") {
         "--reporter mocha-junit-reporter --reporter-options mochaFile={report}"
     } else {
         "--reporter xunit --reporter-options output={report}"
     };
-    Some(node.runner_recipe("mocha", reporter, &DROPPED_FLAGS))
+    let call = Call { is_runner: is_started_by, program: "mocha", ours, dropped: &DROPPED_FLAGS };
+    TestScript::of(package).recipes_or_default(&call)
 }
 
 /// By reporter, a name is the full title or only its end.

@@ -18,7 +18,6 @@ mod maven;
 mod mocha;
 mod nextest;
 mod node_test;
-mod npm_script;
 mod phpunit;
 mod playwright;
 mod prove;
@@ -34,8 +33,12 @@ use std::sync::LazyLock;
 use crate::cause::{self, Excerpt, Message};
 use crate::formats::report::{AllQuirks, Quirks};
 use crate::model::{Draft, Outcome, RUNNERS_OUTPUT};
+use launch::javascript;
+pub(crate) use launch::javascript::NodePackage;
 use launch::launcher::Launcher;
 pub(crate) use launch::package::{Package, Project, Recipe, is_marker};
+use launch::shell::SimpleCommand;
+use launch::test_script::TestScript;
 pub(crate) use linters::LINTERS;
 use runner::Complaint;
 pub(crate) use runner::{FailingExits, Runner};
@@ -75,8 +78,16 @@ pub(crate) fn launchers() -> impl Iterator<Item = &'static Launcher> {
     RUNNERS.iter().filter_map(|runner| runner.launcher())
 }
 
-/// For a package whose marker no runner takes.
-pub(crate) static LAST_RESORT: &Launcher = &npm_script::LAUNCHER;
+/// The gates for the steps of a package's `test` script that no runner's or linter's gate covers.
+pub(crate) fn other_test_steps(package: &Package<'_>) -> Vec<Recipe> {
+    let is_runner = |command: &SimpleCommand| {
+        launchers().any(|launcher| launcher.markers == javascript::MARKERS && (launcher.is_started_by)(command))
+    };
+    let has_gate = |command: &SimpleCommand| LINTERS.iter().any(|linter| linter.stands_in_for(command, package));
+    let note = Some("Only the exit code and the output decide. Write a report to {report} to judge each test.");
+    let recipes = TestScript::of(package).other_recipes(&is_runner, &has_gate);
+    recipes.into_iter().map(|recipe| Recipe { note, ..recipe }).collect()
+}
 
 /// What the readers of reports need to know of every runner.
 pub(crate) fn quirks() -> &'static AllQuirks {

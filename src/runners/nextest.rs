@@ -34,7 +34,7 @@ impl Quirks for Nextest {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "nextest", markers: &["Cargo.toml"], recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "nextest", markers: &["Cargo.toml"], recipes, is_started_by, select_tests, select_files: None };
 
 /// nextest writes a report only where a config tells it to. The project's own config still applies.
 const WITH_REPORT: &str = "printf '[profile.default.junit]\\npath = \"%s\"\\n' {report} > {report}.toml && \
@@ -45,8 +45,12 @@ fn is_started_by(command: &SimpleCommand) -> bool {
 }
 
 /// Only for a project that has chosen it, since it runs no doctests.
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    if cargo::is_root(package) && cargo::uses_nextest(package) { Some(Recipe::running(WITH_REPORT)) } else { None }
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    if cargo::is_root(package) && cargo::uses_nextest(package) {
+        vec![Recipe::running(WITH_REPORT)]
+    } else {
+        Vec::new()
+    }
 }
 
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {

@@ -1,10 +1,11 @@
 //! The test runner of Node.js.
 
 use super::launch::javascript::Dropped::{Flag, Valued};
-use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::javascript::{self, Dropped};
 use super::launch::launcher::{Addition, Launcher, Place, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
+use super::launch::test_script::{Call, TestScript};
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::cause::v2::excerpt;
 use crate::cause::{Excerpt, Message};
@@ -66,7 +67,7 @@ impl Quirks for NodeTest {
 }
 
 static LAUNCHER: Launcher =
-    Launcher { id: "node", markers: javascript::MARKERS, recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "node", markers: javascript::MARKERS, recipes, is_started_by, select_tests, select_files: None };
 
 const DROPPED_FLAGS: [Dropped; 4] = [
     Flag("--watch"),
@@ -79,19 +80,11 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     (command.starts("node") || command.starts("tsx")) && command.has("--test")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let node = NodePackage::new(package);
-    if !node.tests_with(is_started_by) {
-        return None;
-    }
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     // Its JUnit reporter drops the error of an `after` hook, and the cause of a load error.
-    let reporter = "--test-reporter=tap --test-reporter-destination={report}";
-    let mut recipe = node.runner_recipe("--test", reporter, &DROPPED_FLAGS);
-    // With several calls in the script, only the flag was taken from it.
-    if recipe.run.starts_with(&node.exec("--test")) {
-        recipe.run = format!("node --test {reporter}");
-    }
-    Some(recipe)
+    let ours = "--test-reporter=tap --test-reporter-destination={report}";
+    let call = Call { is_runner: is_started_by, program: "--test", ours, dropped: &DROPPED_FLAGS };
+    TestScript::of(package).recipes(&call)
 }
 
 /// The filter sees each title alone, and a subtest runs only if its parent matches too. Flags must precede files.

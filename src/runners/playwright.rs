@@ -1,10 +1,11 @@
 //! Playwright Test.
 
 use super::launch::javascript::Dropped::{Flag, Valued};
-use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::javascript::{self, Dropped};
 use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
+use super::launch::test_script::{Call, TestScript};
 use super::runner::{Complaint, FailingExits, Runner};
 use crate::cause::v2::{excerpt, is_location};
 use crate::cause::{Excerpt, Message};
@@ -73,7 +74,7 @@ impl Quirks for Playwright {
 static LAUNCHER: Launcher = Launcher {
     id: "playwright",
     markers: javascript::MARKERS,
-    recipe,
+    recipes,
     is_started_by,
     select_tests,
     select_files: Some(select_files),
@@ -86,13 +87,20 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("playwright") && command.has("test")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let node = NodePackage::new(package);
-    if !node.tests_with(is_started_by) {
-        return None;
-    }
-    let recipe = node.runner_recipe("playwright", "test --reporter=junit", &DROPPED_FLAGS);
-    Some(Recipe { run: format!("PLAYWRIGHT_JUNIT_OUTPUT_NAME={{report}} {}", recipe.run), ..recipe })
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    let call = Call {
+        is_runner: is_started_by,
+        program: "playwright",
+        ours: "test --reporter=junit",
+        dropped: &DROPPED_FLAGS,
+    };
+    let with_report = |recipe: Recipe| {
+        // The variable goes after any `cd` or `export`.
+        let start = recipe.run.rfind("&& ").map_or(0, |at| at + "&& ".len());
+        let (context, command) = recipe.run.split_at(start);
+        Recipe { run: format!("{context}PLAYWRIGHT_JUNIT_OUTPUT_NAME={{report}} {command}"), ..recipe }
+    };
+    TestScript::of(package).recipes(&call).into_iter().map(with_report).collect()
 }
 
 /// The filter sees the project, the file, the titles and the tags as one text.

@@ -1,10 +1,11 @@
 //! Vitest.
 
 use super::launch::javascript::Dropped::{Flag, Valued};
-use super::launch::javascript::{self, Dropped, NodePackage};
+use super::launch::javascript::{self, Dropped};
 use super::launch::launcher::{Addition, Launcher, Wanted, any_of, pattern};
 use super::launch::package::{Package, Recipe};
 use super::launch::shell::SimpleCommand;
+use super::launch::test_script::{Call, TestScript};
 use foldhash::HashSet;
 
 use super::runner::{Complaint, FailingExits, Runner};
@@ -83,7 +84,7 @@ fn failed_hooks(suite: &Suite, draft: &Draft) -> Vec<usize> {
 static LAUNCHER: Launcher = Launcher {
     id: "vitest",
     markers: javascript::MARKERS,
-    recipe,
+    recipes,
     is_started_by,
     select_tests,
     select_files: Some(select_files),
@@ -106,12 +107,14 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("vitest")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
-    let node = NodePackage::new(package);
-    if !node.uses("vitest", is_started_by) {
-        return None;
-    }
-    Some(node.runner_recipe("vitest", "run --reporter=junit --outputFile={report}", &DROPPED_FLAGS))
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
+    let call = Call {
+        is_runner: is_started_by,
+        program: "vitest",
+        ours: "run --reporter=junit --outputFile={report}",
+        dropped: &DROPPED_FLAGS,
+    };
+    TestScript::of(package).recipes_or_default(&call)
 }
 
 /// Its JUnit report joins titles with ` > `, and its filter with a space or with that, by version.

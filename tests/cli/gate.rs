@@ -296,3 +296,12 @@ fn a_build_that_says_it_does_not_compile_is_the_changes_failure() {
     world.ok("cd repo; git checkout -q main; git merge -q work");
     judge(&world, "echo > web/code").exits(3).says("the base's run is unusable");
 }
+
+#[test]
+fn a_dependency_counts_through_a_package_without_gates_and_through_a_go_import() {
+    let world = monorepo(CONFIG);
+    world.write("repo/libs/middle/project", "name = 'middle'\ndependencies = ['api']");
+    world.write("repo/web/main.go", "import (\n\t\"example.com/shop/middle/tax\"\n)");
+    world.ok("cd repo; git add -A; git commit -qm dependencies");
+    assert_eq!(results(&judge(&world, "echo > api/code")), "api pass, web pass");
+}

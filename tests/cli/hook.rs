@@ -61,6 +61,22 @@ fn with_nothing_changed_no_test_runs_and_the_agent_gets_to_stop_in_the_end() {
 }
 
 #[test]
+fn a_commit_does_not_clear_the_agent() {
+    for start in [
+        "true",
+        "git branch -m work",
+        "git clone -q . ../other; git remote add upstream ../other; git fetch -q upstream",
+    ] {
+        let world = project();
+        world.ok(start);
+        world.write("cases/sums", "wrong total");
+        assert!(reason(&world).is_some());
+        world.ok("git commit -qam mine");
+        assert!(reason(&world).is_some(), "{start}");
+    }
+}
+
+#[test]
 fn a_changed_expectation_is_told_once_without_the_way_to_excuse_it() {
     let world = project();
     world.write("tests/a.test.js", world.read("tests/a.test.js").replace("110", "108"));

@@ -117,3 +117,25 @@ fn the_claims_example_counts_only_what_a_test_proves() {
     ];
     assert_eq!(printed.lines().collect::<Vec<_>>(), expected);
 }
+
+#[test]
+#[ignore = "needs python3"]
+fn python_imports_the_checkout_and_not_an_installed_or_editable_copy() {
+    let installed = "cp -R repo/src/acme site-packages; mkdir site-packages/any-1.dist-info; \
+        echo \"{\\\"url\\\": \\\"file://$PWD/repo\\\"}\" > site-packages/any-1.dist-info/direct_url.json";
+    for (copy, path) in [(installed, "site-packages"), ("true", "repo/src")] {
+        let world = World::new();
+        world.write("repo/setup.py", "setup(name=about['title'])");
+        world.write("repo/src/acme/price.py", PRICE);
+        world.commit_main("repo");
+        world.ok(&format!("mkdir site-packages; {copy}"));
+        world.branch("repo", &replace("src/acme/price.py", "1.1", "1.08"));
+        world.ok("git -C repo checkout -q main");
+        let test = "import acme.price; assert acme.price.with_tax(100) == 110";
+        world.write("knownfail.toml", format!("[gate.test]\nrun = 'python3 -c \"{test}\"'"));
+        world
+            .run(&format!("PYTHONPATH=$PWD/{path} knownfail gate --repo repo --candidate work"))
+            .exits(1)
+            .says("AssertionError");
+    }
+}

@@ -170,3 +170,22 @@ fn a_candidate_cannot_supply_the_cache_of_a_state_folder_in_the_clone() {
     world.branch("repo", "rm -rf state; mkdir -p web/own/cache; touch web/own/cache/x; ln -s web/own state");
     world.run(&gate).exits(3).says("in the place of the cached runs");
 }
+
+#[test]
+fn an_install_that_runs_the_projects_own_script_runs_for_every_change() {
+    for (script, installs) in [("prisma generate", 3), ("husky", 2)] {
+        let world = monorepo(INSTALLING);
+        world.write("repo/package.json", format!(r#"{{"scripts": {{"postinstall": "{script}"}}}}"#));
+        world.ok("cd repo; git add -A; git commit -qm package");
+        judge(&world, "echo 1 > code").exits(0);
+        judge(&world, "echo 2 > code").exits(0);
+        assert_eq!(lines(&world, "installs"), installs, "{script}");
+    }
+}
+
+#[test]
+fn a_data_file_that_is_named_like_the_records_is_judged() {
+    let world = monorepo(CONFIG);
+    world.write("repo/web/cases/records.jsonl", "boom");
+    world.run("cd checker; knownfail gate --repo ../repo --uncommitted").exits(1);
+}

@@ -17,6 +17,9 @@ pub type Versions = BTreeMap<String, String>;
 
 /// Native modules and environments are built for one of these.
 const INTERPRETERS: [&str; 4] = ["node", "python3", "python", "ruby"];
+/// What these do at an install does not depend on the source.
+const HOOKS_WITHOUT_SOURCE: [&str; 6] =
+    ["husky", "simple-git-hooks", "lefthook", "patch-package", "only-allow", "git config"];
 const NPM_MANIFEST: &str = "package.json";
 /// A shorter file, such as an empty `__init__.py`, equals its namesake by chance.
 const MIN_COPY_BYTES: u64 = 16;
@@ -60,12 +63,29 @@ impl Installed {
             self.done.clear();
         }
         self.done.extend(done.iter().cloned());
-        if let Some(path) = first_made_from_source(&stamps, contents, versions) {
+        if let Some(manifest) = versions.keys().find(|path| has_install_hook(path, contents)) {
+            tracing::debug!("install: it runs for every tree, since {manifest} has a script that may read the source");
+            self.built_from = Some(tree.into());
+        } else if let Some(path) = first_made_from_source(&stamps, contents, versions) {
             tracing::debug!("install: it runs for every tree, since {path} is built or copied from the source");
             self.built_from = Some(tree.into());
         }
         self.stamps = stamps;
     }
+}
+
+/// Whether a package runs code of its own when it is installed, as `prisma generate` does.
+fn has_install_hook(path: &str, contents: &Path) -> bool {
+    if last_segment(path) != NPM_MANIFEST {
+        return false;
+    }
+    let bytes = files::read(&contents.join(CHECKOUT).join(path)).unwrap_or_default();
+    let manifest: serde_json::Value = serde_json::from_str(&text::decode(&bytes)).unwrap_or_default();
+    let hooks = ["preinstall", "install", "postinstall", "prepare"]
+        .iter()
+        .filter_map(|name| manifest["scripts"][name].as_str());
+    let mut steps = hooks.flat_map(|script| script.split(['&', ';'])).filter(|step| !step.trim().is_empty());
+    steps.any(|step| !HOOKS_WITHOUT_SOURCE.iter().any(|tool| step.contains(tool)))
 }
 
 /// Such as `dist/index.js` after npm's `prepare`, or `site-packages/shop/tax.py` after `pip install .`.

@@ -44,10 +44,26 @@ def redirected(path: str) -> str:
     return path
 
 
+def was_built_from_a_copy(distribution: str) -> bool:
+    """Whether pip installed it from one of the repository's checkouts."""
+    from urllib.parse import urlparse
+    from urllib.request import url2pathname
+
+    try:
+        with open(os.path.join(distribution, "direct_url.json"), encoding="utf-8") as file:
+            source = os.path.realpath(url2pathname(urlparse(json.load(file)["url"]).path))
+    except (OSError, ValueError, KeyError):
+        return False
+    return any(checkout is not None and is_inside(source, folder) for folder, checkout in PLACES)
+
+
 def holds_project(site: str, names: Sequence[str]) -> bool:
-    """Whether a folder of installed packages has a distribution of one of these names."""
-    installed = (entry.split("-")[0] for entry in os.listdir(site) if entry.endswith((".dist-info", ".egg-info")))
-    return any(re.sub("[_.]", "-", name.lower()) in names for name in installed)
+    """Whether a folder of installed packages has a distribution of the project."""
+    entries = [entry for entry in os.listdir(site) if entry.endswith((".dist-info", ".egg-info"))]
+    if any(re.sub("[_.]", "-", entry.split("-")[0].lower()) in names for entry in entries):
+        return True
+    with_source = (entry for entry in entries if os.path.exists(os.path.join(site, entry, "direct_url.json")))
+    return any(was_built_from_a_copy(os.path.join(site, entry)) for entry in with_source)
 
 
 def proper_parent(name: str, spec: ModuleSpec) -> str | None:

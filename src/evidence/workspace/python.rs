@@ -115,14 +115,15 @@ fn own_modules(paths: &BTreeSet<&str>, checkout: &Path) -> BTreeMap<String, serd
     modules
 }
 
-/// The modules directly in `root`, and the outermost packages under it, each as a path without an ending.
+/// The outermost packages under `root`, and the modules in none, each as a path without an ending.
 fn modules_in(root: &str, paths: &BTreeSet<&str>) -> Vec<String> {
     let start = path_in(root, "");
     let inside = paths.range(start.as_str()..).map_while(|path| path.strip_prefix(&start));
     let is_package = |folder: &str| paths.contains(format!("{start}{folder}/__init__.py").as_str());
+    let is_in_package = |file: &str| file.match_indices('/').any(|(end, _)| is_package(&file[..end]));
     let as_module = |file: &str| match file.strip_suffix("/__init__.py") {
         Some(package) if !is_package(folder_of(package)) => Some(package.to_owned()),
-        None if !file.contains('/') => file.strip_suffix(".py").map(String::from),
+        None if !is_in_package(file) => file.strip_suffix(".py").map(String::from),
         _ => None,
     };
     inside.filter_map(as_module).collect()

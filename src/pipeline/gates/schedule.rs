@@ -18,7 +18,9 @@ use crate::formats::record;
 use crate::model::Verdict;
 use crate::pipeline::assessment::Assessment;
 use crate::plan::{self, Step, Subprojects, Task};
+use crate::runners::Package;
 use crate::system::{files, process};
+use crate::text::last_segment;
 use crate::{Problem, Result};
 
 pub fn nothing_to_run() -> Problem {
@@ -75,14 +77,25 @@ pub fn assess(
 
 fn tasks_of<'a>(changeset: &Changeset, config: &'a Config) -> Result<Vec<Task<'a>>> {
     if config.each.is_none() {
-        let none = Subprojects { on_base: Vec::new(), on_candidate: Vec::new(), sources: &|_| Ok(Vec::new()) };
+        let none = Subprojects {
+            on_base: Vec::new(),
+            on_candidate: Vec::new(),
+            unmarked: Vec::new(),
+            sources: &|_| Ok(Vec::new()),
+        };
         return plan::plan(config, &none, &changeset.changes);
     }
     let base = CommitFiles::new(&changeset.repo, changeset.span.merge_bases[0])?;
     let candidate = CommitFiles::new(&changeset.repo, changeset.span.candidate)?;
+    let on_candidate = candidate.markers(config.markers())?;
+    let same_names: Vec<String> = config.markers().iter().map(|glob| format!("**/{}", last_segment(glob))).collect();
+    let mut unmarked = candidate.markers(&same_names)?;
+    unmarked.retain(|other| !on_candidate.iter().any(|marker| marker.folder() == other.folder()));
+    unmarked.retain(|other| !Package { project: &candidate, folder: other.folder() }.is_sample());
     let subprojects = Subprojects {
         on_base: base.markers(config.markers())?,
-        on_candidate: candidate.markers(config.markers())?,
+        on_candidate,
+        unmarked,
         sources: &|folder| candidate.sources(folder),
     };
     plan::plan(config, &subprojects, &changeset.changes)

@@ -4,109 +4,176 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use crate::model::ReportKind;
-use crate::runners::{LAST_RESORT, LINTERS, Package, Project, Recipe, is_marker, launchers};
+use crate::runners::{self, LINTERS, NodePackage, Package, Project, Recipe, is_marker, launchers};
 use crate::text::{folder_of, last_segment, path_in};
 
-/// A manifest under one of these is a sample or a dependency, and no part of the project.
-const PASSED_OVER: &str = "node_modules vendor third_party target build dist test tests __tests__ testdata fixtures \
-    __fixtures__ example examples samples templates docs doc benchmarks fuzz venv site-packages";
-
-/// What the tests' gates tolerate.
+/// Whom the config is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Tolerance {
-    Ledger,
-    /// The ledger, and whatever fails on the base.
-    Base,
+enum Purpose {
+    /// A file that the user keeps. It tolerates what a ledger lists, and finds later subprojects too.
+    File,
+    /// One call of `gate`. It tolerates what fails on the base.
+    OneCall,
 }
 
 /// One gate, with the marker of each package that it runs in.
 struct Draft {
     id: &'static str,
     is_linter: bool,
+    /// Only the candidate has these tests.
+    is_new: bool,
     recipe: Recipe,
     markers: BTreeSet<String>,
 }
 
-/// The text of the config; `None` if the project has no tests that a known runner would run.
-pub fn starter_config(project: &dyn Project, tolerance: Tolerance) -> Option<String> {
-    let mut gates: Vec<Draft> = Vec::new();
-    for folder in folders_with_manifests(project) {
-        for found in gates_of(Package { project, folder }) {
-            tracing::debug!("config: {} for {}", found.id, found.markers.first().map_or("", String::as_str));
-            match gates.iter_mut().find(|gate| gate.id == found.id && gate.recipe == found.recipe) {
-                Some(gate) => gate.markers.extend(found.markers),
-                None => gates.push(found),
+/// The config of a change to a project that has none.
+pub struct ImpliedConfig {
+    pub text: String,
+    /// The ids of the gates that have nothing to run on the base.
+    pub new_gates: Vec<String>,
+}
+
+/// What `init` writes; `None` if the project has no tests that a known runner would run.
+pub fn starter_config(project: &dyn Project) -> Option<String> {
+    Some(written(&merged(drafts(project))?, project, Purpose::File))
+}
+
+/// The base's gates, since the author must not choose them. The candidate can only add to them.
+pub fn implied_config(base: &dyn Project, candidate: &dyn Project) -> Option<ImpliedConfig> {
+    let mut gates = drafts(base);
+    let of_base = gates.len();
+    for later in drafts(candidate) {
+        let is_same_gate = |gate: &&mut Draft| gate.id == later.id && gate.folder() == later.folder();
+        let mut earlier = gates[..of_base].iter_mut().filter(is_same_gate).peekable();
+        if earlier.peek().is_some() {
+            for gate in earlier {
+                gate.add_install(&later.recipe);
             }
+        } else if !later.is_linter {
+            gates.push(Draft { is_new: true, ..later });
+        }
+    }
+    let gates = merged(gates)?;
+    let new_gates = (0..gates.len()).filter(|&place| gates[place].is_new).map(|place| id_at(place, &gates)).collect();
+    Some(ImpliedConfig { text: written(&gates, base, Purpose::OneCall), new_gates })
+}
+
+impl Draft {
+    fn folder(&self) -> Option<&str> {
+        self.markers.first().map(|marker| folder_of(marker))
+    }
+
+    /// The candidate may bring a first dependency or lock file. Where its install cannot work, the base's runs.
+    fn add_install(&mut self, later: &Recipe) {
+        self.recipe.install = match (self.recipe.install.take(), &later.install) {
+            (Some(earlier), Some(later)) if !earlier.contains(later) => Some(format!("({later}) || ({earlier})")),
+            (earlier, later) => earlier.or(later.clone()),
+        };
+    }
+}
+
+/// One for each gate in each package.
+fn drafts(project: &dyn Project) -> Vec<Draft> {
+    let markers: BTreeSet<&str> = launchers().flat_map(|launcher| launcher.markers).copied().collect();
+    let is_manifest = |path: &&String| markers.iter().any(|marker| is_marker(last_segment(path), marker));
+    let folders: BTreeSet<&str> = project.paths().iter().filter(is_manifest).map(|path| folder_of(path)).collect();
+    let packages = folders.into_iter().map(|folder| Package { project, folder });
+    packages
+        .filter(|package| !package.is_sample() || NodePackage::new(package).is_workspace_member())
+        .flat_map(gates_of)
+        .collect()
+}
+
+/// Packages with the same commands share a gate. `None` if no gate runs tests.
+fn merged(drafts: Vec<Draft>) -> Option<Vec<Draft>> {
+    let mut gates: Vec<Draft> = Vec::new();
+    for draft in drafts {
+        tracing::debug!("config: {} for {}", draft.id, draft.markers.first().map_or("", String::as_str));
+        match gates
+            .iter_mut()
+            .find(|gate| (gate.id, gate.is_new, &gate.recipe) == (draft.id, draft.is_new, &draft.recipe))
+        {
+            Some(gate) => gate.markers.extend(draft.markers),
+            None => gates.push(draft),
         }
     }
     gates.sort_by_key(|gate| (gate.is_linter, gate.id));
-    if gates.iter().all(|gate| gate.is_linter) { None } else { Some(written(&gates, project, tolerance)) }
-}
-
-fn folders_with_manifests(project: &dyn Project) -> BTreeSet<&str> {
-    let markers: BTreeSet<&str> = launchers().flat_map(|launcher| launcher.markers).copied().collect();
-    let is_manifest = |path: &&String| markers.iter().any(|marker| is_marker(last_segment(path), marker));
-    let is_passed_over = |name: &str| name.starts_with('.') || PASSED_OVER.split_whitespace().any(|one| one == name);
-    let folders = project.paths().iter().filter(is_manifest).map(|path| folder_of(path));
-    folders.filter(|folder| !folder.split('/').any(is_passed_over)).collect()
+    if gates.iter().all(|gate| gate.is_linter) { None } else { Some(gates) }
 }
 
 fn gates_of(package: Package<'_>) -> Vec<Draft> {
-    let marker_among = |markers| package.first_of(markers).map(|name| path_in(package.folder, name));
-    let mut gates: Vec<Draft> = Vec::new();
-    for launcher in launchers().chain([LAST_RESORT]) {
-        let Some(marker) = marker_among(launcher.markers) else { continue };
-        let is_taken = launcher.id == LAST_RESORT.id && gates.iter().any(|gate| gate.markers.contains(&marker));
-        if !is_taken && let Some(recipe) = (launcher.recipe)(&package) {
-            gates.push(Draft { id: launcher.id, is_linter: false, recipe, markers: [marker].into() });
+    let draft = |id, is_linter, recipe, marker: &str| Draft {
+        id,
+        is_linter,
+        is_new: false,
+        recipe,
+        markers: [path_in(package.folder, marker)].into(),
+    };
+    let mut gates = Vec::new();
+    for launcher in launchers() {
+        if let Some(marker) = package.first_of(launcher.markers) {
+            gates.extend(
+                (launcher.recipes)(&package).into_iter().map(|recipe| draft(launcher.id, false, recipe, marker)),
+            );
         }
     }
-    let any_marker = || launchers().find_map(|launcher| marker_among(launcher.markers));
-    let markers: BTreeSet<String> =
-        gates.first().map_or_else(|| any_marker().into_iter().collect(), |gate| gate.markers.clone());
-    // As a subproject without tests, a change to it would no longer run the tests of all the others.
-    if gates.is_empty() && !package.folder.is_empty() {
-        return gates;
-    }
+    gates.extend(
+        runners::other_test_steps(&package).into_iter().map(|recipe| draft("script", false, recipe, "package.json")),
+    );
+    let marker = match gates.first().and_then(|gate| gate.markers.first()) {
+        Some(of_tests) => last_segment(of_tests).to_owned(),
+        // As a subproject without tests, a change to it would no longer run the tests of all the others.
+        None if !package.folder.is_empty() => return gates,
+        None => launchers().find_map(|launcher| package.first_of(launcher.markers)).unwrap_or_default().to_owned(),
+    };
     for linter in &LINTERS {
         if let Some(recipe) = linter.recipe(&package) {
-            gates.push(Draft { id: linter.id, is_linter: true, recipe, markers: markers.clone() });
+            gates.push(draft(linter.id, true, recipe, &marker));
         }
     }
     gates
 }
 
-fn written(gates: &[Draft], project: &dyn Project, tolerance: Tolerance) -> String {
-    let globs = |gate: &Draft| gate.markers.iter().map(|marker| widened(marker, &gate.markers, project)).collect();
+const ONLY_TEST: &str = "test";
+
+fn id_at(place: usize, gates: &[Draft]) -> String {
+    let gate = &gates[place];
+    let is_the_only_test = !gate.is_linter && gates.iter().filter(|gate| !gate.is_linter).count() == 1;
+    match gates[..place].iter().filter(|earlier| earlier.id == gate.id).count() {
+        _ if is_the_only_test => ONLY_TEST.into(),
+        0 => gate.id.into(),
+        earlier => format!("{}-{}", gate.id, earlier + 1),
+    }
+}
+
+fn written(gates: &[Draft], project: &dyn Project, purpose: Purpose) -> String {
+    let globs = |gate: &Draft| -> BTreeSet<String> {
+        let glob = |marker: &String| match purpose {
+            Purpose::File => widened(marker, &gate.markers, project),
+            Purpose::OneCall => globset::escape(marker),
+        };
+        gate.markers.iter().map(glob).collect()
+    };
     let is_monorepo = gates.iter().flat_map(|gate| &gate.markers).any(|marker| marker.contains('/'));
-    let test_gates = gates.iter().filter(|gate| !gate.is_linter).count();
 
     let mut text = String::from("# Read by `knownfail gate` and `check-paths`. Every key is in docs/config.md.\n\n");
     if is_monorepo {
         text += "# Gates run in each of these subprojects that a change touches.\n";
-        _ = writeln!(text, "each = {}\n", list(gates.iter().flat_map::<BTreeSet<String>, _>(globs).collect()));
+        _ = writeln!(text, "each = {}\n", list(gates.iter().flat_map(globs).collect()));
     }
     text += "# A change to these alone runs no gate.\nungated = [\"/docs/**/*.md\", \"/*.md\", \"/ledgers/\"]\n";
     for (place, gate) in gates.iter().enumerate() {
-        let is_the_only_test = test_gates == 1 && !gate.is_linter;
-        let id = match gates[..place].iter().filter(|earlier| earlier.id == gate.id).count() {
-            _ if is_the_only_test => "test".to_owned(),
-            0 => gate.id.to_owned(),
-            earlier => format!("{}-{}", gate.id, earlier + 1),
-        };
+        let id = id_at(place, gates);
         _ = write!(text, "\n[gate.{id}]\n{}", keys_of(&gate.recipe));
         if is_monorepo && gates.len() > 1 {
             _ = writeln!(text, "each = {}", list(globs(gate)));
         }
-        let has_test_report = !gate.is_linter
-            && (gate.recipe.report.is_some()
-                || gate.recipe.report_files.is_some()
-                || gate.recipe.run.contains("{report}"));
-        if has_test_report {
-            let suffix = if is_the_only_test { String::new() } else { format!("-{id}") };
+        let has_report = gate.recipe.report_files.is_some() || gate.recipe.run.contains("{report}");
+        if has_report && !gate.is_linter {
+            let suffix = if id == ONLY_TEST { String::new() } else { format!("-{id}") };
             _ = writeln!(text, "ledger = \"ledgers/{{dir}}{suffix}.jsonl\"");
         }
-        if gate.is_linter || tolerance == Tolerance::Base {
+        if gate.is_linter || purpose == Purpose::OneCall {
             text += "known = \"base\"\n";
         }
     }

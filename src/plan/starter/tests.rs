@@ -1,6 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Tolerance, starter_config};
+use super::{implied_config, starter_config};
 use crate::formats::config::{Config, Gate};
 use crate::model::TestName;
 use crate::plan::RunnerCall;
@@ -17,7 +17,7 @@ impl Files {
     }
 
     fn gate(&self, id: &str) -> Gate {
-        let text = starter_config(self, Tolerance::Base).unwrap();
+        let text = starter_config(self).unwrap();
         let gates = Config::parse("starter", text.as_bytes()).unwrap().gates;
         gates.into_iter().find(|(own, _)| own == id).unwrap_or_else(|| panic!("no {id} in {text}")).1
     }
@@ -66,6 +66,52 @@ fn the_test_script_gives_the_runner_its_variables_arguments_and_build() {
 }
 
 #[test]
+fn no_step_of_the_test_script_is_lost() {
+    let manifest = r#"{"devDependencies": {"dotenv-cli": "8"}, "scripts": {
+        "pretest": "node fetch.js", "posttest": "c8 report | codecov",
+        "test": "xo && npm run unit && cross-env A=$PWD npm run unit -- api && node smoke.js | tee log; rm log",
+        "unit": "export B=1 && dotenv -- c8 --100 mocha 'test/**' | tap-spec"}}"#;
+    let project = Files::new(&[("package.json", manifest)]);
+    let mocha = "npx dotenv -- mocha --reporter xunit --reporter-options output={report} 'test/**'";
+    assert_eq!(project.gate("mocha").run, format!("export B=1 && {mocha}"));
+    assert_eq!(project.gate("mocha-2").run, format!("export B=1 && A=$PWD {mocha}"));
+    assert_eq!(project.gate("mocha").setup.as_deref(), Some("node fetch.js"));
+    assert_eq!(project.gate("script").run, "npm exec -c xo");
+    assert_eq!(project.gate("script-2").run, "npm exec -c 'node smoke.js | tee log'");
+    assert!(!starter_config(&project).unwrap().contains("script-3"));
+}
+
+#[test]
+fn a_script_that_cannot_be_taken_apart_runs_whole() {
+    let project = Files::new(&[("package.json", r#"{"scripts": {"test": "node server.js & jest"}}"#)]);
+    assert_eq!(project.gate("test").run, "npm run test");
+}
+
+#[test]
+fn a_workspaces_build_comes_before_each_members_tests_whatever_its_folder_is_called() {
+    let root = r#"{"workspaces": ["docs"], "scripts": {"build": "tsc", "test": "npm run build && npm test -ws"}}"#;
+    let gate = Files::new(&[("package.json", root), ("docs/package.json", JEST)]).gate("test");
+    assert_eq!(gate.setup.as_deref(), Some("(cd {root} && npm run build)"));
+}
+
+#[test]
+fn pytest_leaves_an_inner_package_to_its_own_gate() {
+    let manifest = "[project]\nname = 'a'";
+    let files = [("pyproject.toml", manifest), ("test_a.py", ""), ("b/pyproject.toml", manifest), ("b/test_b.py", "")];
+    assert!(Files::new(&files).gate("pytest").run.ends_with("--ignore=b"));
+}
+
+#[test]
+fn the_candidate_adds_gates_and_installs_and_replaces_none() {
+    let base = Files::new(&[("package.json", r#"{"scripts": {"test": "node --test"}}"#)]);
+    let manifest = r#"{"scripts": {"test": "node --test none.js"}, "dependencies": {"ms": "2"}}"#;
+    let candidate = Files::new(&[("package.json", manifest), ("api/go.mod", ""), ("api/a_test.go", "")]);
+    let implied = implied_config(&base, &candidate).unwrap();
+    assert_eq!(implied.new_gates, ["go"]);
+    assert!(implied.text.contains("npm install") && !implied.text.contains("none.js"), "{}", implied.text);
+}
+
+#[test]
 fn a_linter_looks_at_the_files_that_the_projects_script_gives_it() {
     let manifest = r#"{"devDependencies": {"jest": "30", "eslint": "9", "prettier": "3"},
         "scripts": {"fix": "prettier -w --write .", "lint": "prettier -c 'docs/**/*.md'"}}"#;
@@ -90,7 +136,7 @@ fn go_rust_and_dotnet_need_only_their_toolchains() {
 #[test]
 fn samples_and_dependencies_are_no_packages() {
     let project = Files::new(&[("examples/a/package.json", JEST), ("node_modules/b/package.json", JEST)]);
-    assert_eq!(starter_config(&project, Tolerance::Base), None);
+    assert_eq!(starter_config(&project), None);
 }
 
 #[test]

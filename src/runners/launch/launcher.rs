@@ -11,8 +11,8 @@ pub struct Launcher {
     pub id: &'static str,
     /// The files that mark a package for it. The first that a folder has is its marker. `*` stands for any stem.
     pub markers: &'static [&'static str],
-    /// How to run a package's tests, if they are this runner's.
-    pub recipe: fn(&Package<'_>) -> Option<Recipe>,
+    /// The gates that run a package's tests; none if they are not this runner's.
+    pub recipes: fn(&Package<'_>) -> Vec<Recipe>,
     pub is_started_by: fn(&SimpleCommand) -> bool,
     /// What makes its command run these tests. It may run more, and `None` runs all.
     pub select_tests: fn(&Wanted<'_>) -> Option<Addition>,

@@ -4,4 +4,6 @@ pub mod javascript;
 pub mod launcher;
 pub mod package;
 pub mod python;
+mod script_steps;
 pub mod shell;
+pub mod test_script;

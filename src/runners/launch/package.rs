@@ -5,6 +5,12 @@ use std::collections::BTreeSet;
 use crate::model::ReportKind;
 use crate::text::{folder_of, is_inside, path_in};
 
+/// A manifest under one of these is a sample or a dependency, and no part of the project.
+const SAMPLE_FOLDERS: &str = "node_modules vendor third_party target build dist test tests __tests__ testdata fixtures \
+    __fixtures__ example examples samples templates docs doc benchmarks fuzz venv site-packages";
+/// What lies directly in one of these is a package, whatever its name.
+const PACKAGE_FOLDERS: [&str; 7] = ["packages", "apps", "libs", "services", "crates", "modules", "plugins"];
+
 /// The files of a commit or a folder, and the programs of this machine.
 pub trait Project {
     /// From the project's root, with forward slashes.
@@ -58,6 +64,13 @@ impl<'a> Package<'a> {
     /// Whether a file directly in it has a name that begins so.
     pub fn has_named(&self, starts: &[&str]) -> bool {
         self.files().any(|file| !file.contains('/') && starts.iter().any(|start| file.starts_with(start)))
+    }
+
+    pub fn is_sample(&self) -> bool {
+        let names: Vec<&str> = [""].into_iter().chain(self.folder.split('/')).collect();
+        let is_for_samples =
+            |name: &str| name.starts_with('.') || SAMPLE_FOLDERS.split_whitespace().any(|one| one == name);
+        names.windows(2).any(|pair| is_for_samples(pair[1]) && !PACKAGE_FOLDERS.contains(&pair[0]))
     }
 
     /// The folders above it, the nearest first.

@@ -6,25 +6,39 @@ use crate::runners::launch::launcher::{Addition, Launcher, Wanted, function_of};
 use crate::runners::launch::package::{Package, Recipe};
 use crate::runners::launch::python::{self, PythonPackage};
 use crate::runners::launch::shell::SimpleCommand;
-use crate::text::last_segment;
+use crate::text::{folder_of, last_segment, path_in, shell_word};
 
 pub static LAUNCHER: Launcher =
-    Launcher { id: "pytest", markers: python::MARKERS, recipe, is_started_by, select_tests, select_files: None };
+    Launcher { id: "pytest", markers: python::MARKERS, recipes, is_started_by, select_tests, select_files: None };
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     command.starts("pytest") || command.starts("py.test")
 }
 
-fn recipe(package: &Package<'_>) -> Option<Recipe> {
+fn recipes(package: &Package<'_>) -> Vec<Recipe> {
     let python = PythonPackage::new(package);
     let is_marked = |folder: &Package<'_>| python::MARKERS.iter().any(|marker| folder.has(marker));
     let is_part_of_another = !python.is_installable() && package.ancestors().any(|above| is_marked(&above));
     let names_pytest = package.has("pytest.ini") || python.setting("/tool/pytest").is_some();
     if is_part_of_another || only_gathers_packages(package, &python) || !(names_pytest || package.files().any(is_test))
     {
-        return None;
+        return Vec::new();
     }
-    Some(python.recipe("pytest", "--continue-on-collection-errors --junitxml={report}"))
+    let mut arguments = String::from("--continue-on-collection-errors --junitxml={report}");
+    for folder in inner_packages_with_gates(package) {
+        arguments += &format!(" --ignore={}", shell_word(folder));
+    }
+    vec![python.recipe("pytest", &arguments)]
+}
+
+/// Their tests need their own dependencies, and run in their own gates.
+fn inner_packages_with_gates<'a>(package: &Package<'a>) -> BTreeSet<&'a str> {
+    let manifests = package.files().filter(|file| ["pyproject.toml", "setup.py"].contains(&last_segment(file)));
+    let has_gate = |inside: &&str| {
+        let inner = Package { folder: &path_in(package.folder, inside), ..*package };
+        !inside.is_empty() && !inner.is_sample() && !recipes(&inner).is_empty()
+    };
+    manifests.map(folder_of).filter(has_gate).collect()
 }
 
 fn is_test(path: &str) -> bool {

@@ -74,10 +74,15 @@ impl Repo {
         Some(self.git.find_commit_by_prefix(name).ok()?.id())
     }
 
-    /// The full name of the default branch as the origin has it.
+    /// The full name of the default branch as the origin has it, or else the only remote.
     pub fn remote_default_branch(&self) -> Option<String> {
+        let remotes = self.git.remotes().ok()?;
+        let remote = match remotes.iter_bytes().collect::<Vec<_>>()[..] {
+            [only] => String::from_utf8_lossy(only).into_owned(),
+            _ => "origin".into(),
+        };
         let names = ["HEAD"].into_iter().chain(USUAL_DEFAULT_BRANCHES);
-        names.map(|name| format!("refs/remotes/origin/{name}")).find(|name| self.commit_at(name).is_some())
+        names.map(|name| format!("refs/remotes/{remote}/{name}")).find(|name| self.commit_at(name).is_some())
     }
 
     /// The full name of a local branch that is called as default branches are.

@@ -5,7 +5,7 @@ use std::path::Path;
 use git2::{Index, IndexEntry, IndexTime, Oid, Repository, RepositoryInitOptions, Signature, StatusOptions, Time};
 
 use super::repo::Repo;
-use crate::formats::record;
+use crate::formats::{config, record};
 use crate::system::files;
 use crate::text::last_segment;
 use crate::{Problem, Result};
@@ -52,12 +52,17 @@ impl Repo {
         for entry in &self.git.statuses(Some(&mut options))? {
             let path = String::from_utf8_lossy(entry.path_bytes()).into_owned();
             let is_left_out_by_sparse = is_sparse && entry.status() == git2::Status::WT_DELETED;
-            // `gate` itself appends to its records.
-            if !is_left_out_by_sparse && last_segment(&path) != record::FILE_NAME {
+            if !is_left_out_by_sparse && !self.is_file_of_records(&path) {
                 paths.push(path);
             }
         }
         Ok(paths)
+    }
+
+    /// `gate` itself appends to the records beside its config.
+    fn is_file_of_records(&self, path: &str) -> bool {
+        let is_beside_config = |folder: &Path| folder.join(path).with_file_name(config::FILE_NAME).exists();
+        last_segment(path) == record::FILE_NAME && self.git.workdir().is_some_and(is_beside_config)
     }
 
     fn index_of_head(&self) -> GitResult<Index> {
