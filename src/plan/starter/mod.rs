@@ -67,7 +67,8 @@ impl Draft {
     fn add_install(&mut self, later: &Recipe) {
         self.recipe.install = match (self.recipe.install.take(), &later.install) {
             (Some(earlier), Some(later)) if !earlier.contains(later) => Some(format!("({later}) || ({earlier})")),
-            (earlier, later) => earlier.or(later.clone()),
+            (None, Some(later)) => Some(format!("({later}) || exit 0")),
+            (earlier, _) => earlier,
         };
     }
 }
