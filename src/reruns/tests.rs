@@ -101,6 +101,7 @@ fn the_base_is_blamed_only_if_its_whole_run_fails_too() {
 fn a_rerun_that_skips_the_test_or_comes_too_late_rescues_nothing() {
     for result in ["", "skip", "late"] {
         assert_eq!(kind("ok", "boom", |_, _, _| result), "new-failure");
+        assert_eq!(kind("ok", "boom", |_, is_whole, _| if is_whole { "ok" } else { result }), "new-failure");
     }
 }
 
@@ -147,4 +148,37 @@ fn a_sample_settles_many_failures_but_never_clears_them() {
     assert_eq!((broken.verdict.blocking().count(), broken.asked.iter().max()), (60, Some(&12)));
     let cleared = after("ok");
     assert_eq!((cleared.verdict.blocking().count(), cleared.asked.iter().max()), (0, Some(&48)));
+}
+
+#[test]
+fn with_no_base_a_flaky_entry_has_ten_reruns_to_pass() {
+    for (first_pass, expected) in [(9, "flaky s/t"), (10, "new-failure s/t")] {
+        let now = run("s/t=boom");
+        let mut verdict = diff(&now, &now, None);
+        let known = Lessons { flaky: [TestName { suite: "s".into(), test: "t".into() }].into(), ..Lessons::default() };
+        let case = Case { run: &now, baseline: None, lessons_of_base: &known, base_failures: BaseFailures::AreKnown };
+        let results = |_, _, count| format!("s/t={}", if count < first_pass { "boom" } else { "ok" });
+        let mut script = Script { results, asked: Vec::new() };
+        settle(&mut verdict.findings, &case, &mut script).unwrap();
+        assert_eq!((told(&verdict).as_str(), script.asked.len()), (expected, 10));
+    }
+}
+
+#[test]
+fn reruns_end_when_they_leave_the_test_out_or_the_budget_is_spent() {
+    let after = |results: &dyn Fn(Side, bool, usize) -> String| {
+        let settled = settled_after(&Lessons::default(), "s/t=ok", "s/t=boom", results);
+        (told(&settled.verdict), settled.asked.len())
+    };
+    assert_eq!(after(&|_, _, _| "s/other=ok".into()), ("new-failure s/t".into(), 2));
+    // Like a flake on the base, and yet it never passes here.
+    let undecided =
+        |side, _, count: usize| format!("s/t={}", if side == Side::Base && count == 1 { "ok" } else { "boom" });
+    assert_eq!(after(&undecided), ("new-failure s/t".into(), 150));
+}
+
+#[test]
+fn a_known_failure_that_had_another_cause_only_once_is_flaky() {
+    assert_eq!(kind("bang", "boom", |_, _, _| "bang"), "flaky");
+    assert_eq!(kind("bang", "boom", |_, _, _| "ok"), "flaky");
 }
