@@ -57,7 +57,7 @@ impl From<Kind> for ReportKind {
 
 #[derive(Debug, Args)]
 pub(super) struct ReadingOptions {
-    /// The kind of report [default: the ledger's, or told from the content]
+    /// The kind of report [default: that of the ledger if there is one, else told from the content]
     #[arg(long = "report", value_name = "KIND", value_enum)]
     kind: Option<Kind>,
     /// The project root, as the report spells it [default: inferred]

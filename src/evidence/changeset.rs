@@ -16,7 +16,7 @@ pub enum Candidate {
     Head,
     /// The working folder, with its untracked files.
     WorkingFolder,
-    /// `HEAD`, or the working folder if a tracked file differs from it.
+    /// The working folder. In a CI job, untracked files alone are taken for the job's own, and `HEAD` is judged.
     AsItStands,
 }
 
@@ -57,6 +57,7 @@ fn pin_candidate(repo: &mut Repo, candidate: &Candidate) -> Result<Oid> {
     let uncommitted = match candidate {
         Candidate::Revision(revision) => return repo.resolve(revision),
         Candidate::WorkingFolder => return repo.commit_working_folder(),
+        Candidate::AsItStands if Job::current().is_none() => return repo.commit_working_folder(),
         Candidate::Head | Candidate::AsItStands => repo.first_uncommitted()?,
     };
     match uncommitted {

@@ -182,3 +182,18 @@ fn a_known_failure_that_had_another_cause_only_once_is_flaky() {
     assert_eq!(kind("bang", "boom", |_, _, _| "bang"), "flaky");
     assert_eq!(kind("bang", "boom", |_, _, _| "ok"), "flaky");
 }
+
+#[test]
+fn only_values_that_were_seen_to_vary_are_not_asked_about_again() {
+    let (old, new) = ("s/t=total is 108", "s/t=total is 7");
+    let steady = |side, _, _| by_side(old, new)(side, false, 0).to_owned();
+    assert_eq!(settled_after(&Lessons::default(), old, new, steady).lessons, Lessons::default());
+    let learnt =
+        settled_after(&Lessons::default(), old, new, |_, _, count| format!("s/t=total is {}", 20 + count)).lessons;
+    assert_eq!(told(&settled_after(&learnt, old, new, |_, _, _| unreachable!()).verdict), "known s/t");
+    for (suite, test) in [("s", "other"), ("other", "t")] {
+        let varying = [TestName { suite: suite.into(), test: test.into() }].into();
+        let known = Lessons { varying, ..Lessons::default() };
+        assert_eq!(told(&settled_after(&known, old, new, steady).verdict), "changed-cause s/t");
+    }
+}

@@ -44,13 +44,17 @@ fn is_started_by(command: &SimpleCommand) -> bool {
     command.has("nextest") && command.has("run")
 }
 
-/// Only for a project that has chosen it, since it runs no doctests.
+/// Only for a project that has chosen it. It runs no doctests, so those get a gate of their own.
 fn recipes(package: &Package<'_>) -> Vec<Recipe> {
-    if cargo::is_root(package) && cargo::uses_nextest(package) {
-        vec![Recipe::running(WITH_REPORT)]
-    } else {
-        Vec::new()
+    if !cargo::is_root(package) || !cargo::uses_nextest(package) {
+        return Vec::new();
     }
+    let mut recipes = vec![Recipe::running(WITH_REPORT)];
+    if package.files().any(|file| file.ends_with("src/lib.rs")) {
+        recipes
+            .push(Recipe::running("cargo test --doc --quiet --workspace --no-fail-fast --target-dir {cache}/target"));
+    }
+    recipes
 }
 
 fn select_tests(wanted: &Wanted<'_>) -> Option<Addition> {

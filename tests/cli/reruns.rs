@@ -88,6 +88,15 @@ fn a_value_blocks_only_if_the_change_moved_it() {
 }
 
 #[test]
+fn an_approval_of_one_moved_value_is_not_of_another() {
+    let world = change("failure='Error: the total is 108'", "failure='Error: the total is 109'");
+    let approved = format!("--approved {}", gate(&world, "").exits(1).field("approval"));
+    gate(&world, &approved).exits(0);
+    world.branch("repo", "echo \"failure='Error: the total is 7'\" > code");
+    gate(&world, &approved).exits(1);
+}
+
+#[test]
 fn a_new_test_that_props_up_broken_code_is_found_by_the_bases_tests() {
     let world = change("", "[ -f tests/prop.test.js ] || failure='Error: wrong total'");
     world.ok("cd repo; mkdir tests; echo \"test('a', () => { expect(a()).toBe(1); });\" > tests/prop.test.js");

@@ -122,3 +122,13 @@ fn an_old_report_is_refused_unless_a_clone_tracks_it() {
     world.commit_main("../saved");
     world.run("knownfail check ../saved/same.json").exits(0);
 }
+
+#[test]
+fn check_with_paths_sees_the_untracked_files_that_the_run_used() {
+    let world = repository();
+    world.branch(".", "touch code");
+    let check = "knownfail check $DATA/jest/same.json --base main --paths";
+    world.run(check).exits(0);
+    world.write("conftest.py", "def pytest_collection_modifyitems(items):\n    items.clear()\n");
+    world.run(check).exits(1).says("conftest.py");
+}

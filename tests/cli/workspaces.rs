@@ -157,6 +157,9 @@ fn with_no_config_a_linter_that_cannot_run_on_the_base_is_left_out_and_the_tests
     world.branch("repo", "touch broken");
     world.run(gate).exits(1);
     assert_eq!(world.ok("git -C repo status --short"), "");
+    world
+        .run(&format!("knownfail init --repo repo --config repo/knownfail.toml; {gate}"))
+        .says("not used until the base has it");
 }
 
 #[test]

@@ -103,7 +103,7 @@ impl Experiment<'_, '_> {
             failures.filter(|finding| !fails_in_own_run(finding)).map(as_hidden_break).collect();
         if let (Some(problem), true) = (verdict.problems.first(), breaks.is_empty()) {
             let observed = format!("the base's tests cannot run on the candidate's source: {}", problem.cause);
-            breaks.push(approvable(Subject::test(task.id, ""), observed));
+            breaks.push(approvable(Subject::test(task.id, ""), observed, ""));
         }
         Ok(breaks)
     }
@@ -111,12 +111,12 @@ impl Experiment<'_, '_> {
 
 fn as_hidden_break(failure: &Finding) -> Finding {
     let observed = format!("as the base has it, this test fails on the candidate's source\n{}", failure.observed);
-    approvable(failure.subject.clone(), observed)
+    approvable(failure.subject.clone(), observed, failure.cause().unwrap_or(""))
 }
 
-fn approvable(subject: Subject, observed: String) -> Finding {
+fn approvable(subject: Subject, observed: String, cause: &str) -> Finding {
     Finding {
-        waiver: Waiver::BoundTo(String::new()),
+        waiver: Waiver::BoundTo(cause.into()),
         ..Finding::new(FindingKind::ProtectedChange, subject, observed, EXPECTED)
     }
 }

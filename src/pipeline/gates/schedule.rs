@@ -8,7 +8,7 @@ use super::session::{Options, Session};
 use super::trial;
 use crate::evidence::changeset::Changeset;
 use crate::evidence::checker::Checker;
-use crate::evidence::config::TrustedConfig;
+use crate::evidence::config::{Origin, TrustedConfig};
 use crate::evidence::progress::Progress;
 use crate::evidence::project::CommitFiles;
 use crate::evidence::state::State;
@@ -49,6 +49,10 @@ pub fn assess(
     state.require_untouched_by(changeset)?;
     let mut verdict =
         Verdict { warnings: plan::strays(&tasks, &config.config, &changeset.changes), ..Verdict::default() };
+    if config.origin == Origin::Implied && files::exists(&config.path) {
+        let warning = "is not used until the base has it. To try it, copy it out of the repository and pass --config.";
+        verdict.warnings.push(format!("{} {warning}", config::FILE_NAME));
+    }
     let mut verdicts: Vec<TaskVerdict> = tasks.iter().map(TaskVerdict::without_running).collect();
 
     if tasks.iter().any(|task| task.step == Step::Run) {

@@ -1,11 +1,12 @@
 //! One gate in one subproject, from its first run to its own verdict.
 
-use super::base::{self, Age, Base};
+use super::base::{self, Age, Base, BaseRun};
 use super::base_tests;
 use super::conclusion::TaskVerdict;
 use super::judgement::{Judge, Judgement};
 use super::reruns::GateReruns;
 use super::session::Session;
+use crate::compare::Likeness;
 use crate::evidence::checker::HeldOut;
 use crate::evidence::config::Origin;
 use crate::evidence::execution::Execution;
@@ -50,8 +51,8 @@ pub fn ordinary<'a>(
         lessons = settle_doubts(&mut verdict, run, task, &base, &mut experiments)?;
     }
     let reruns = experiments.finish();
-    if task.gate.known.is_some() {
-        offer_changed_causes(&mut verdict);
+    if let (Some(run), Some(_)) = (&run, task.gate.known) {
+        offer_changed_causes(&mut verdict, run, base.runs().first().and_then(BaseRun::run));
     }
     if session.may_rerun(task) {
         let hidden_breaks =
@@ -131,9 +132,17 @@ fn settle_doubts(
 }
 
 /// With no ledger to update, a changed cause can be approved: it may be a partial fix.
-fn offer_changed_causes(verdict: &mut Verdict) {
+fn offer_changed_causes(verdict: &mut Verdict, run: &Run, baseline: Option<&Run>) {
     for finding in verdict.findings.iter_mut().filter(|finding| finding.kind == FindingKind::ChangedCause) {
-        finding.waiver = Waiver::BoundTo(finding.cause().unwrap_or("").to_owned());
+        let name = TestName::of(&finding.subject);
+        let mut content = finding.cause().unwrap_or("").to_owned();
+        // Where only the values moved, they are what is approved. Elsewhere they may vary from run to run.
+        if let (Some(now), Some(was)) = (name.find_in(run), baseline.and_then(|baseline| name.find_in(baseline)))
+            && compare::likeness(&was, &now) == Likeness::OtherValues
+        {
+            content.extend(now.faults().iter().map(|fault| format!("\n{}", fault.signature.values)));
+        }
+        finding.waiver = Waiver::BoundTo(content);
     }
 }
 

@@ -134,6 +134,13 @@ fn go_rust_and_dotnet_need_only_their_toolchains() {
 }
 
 #[test]
+#[cfg(unix)]
+fn doctests_run_beside_nextest() {
+    let project = Files::new(&[("Cargo.toml", ""), (".config/nextest.toml", ""), ("src/lib.rs", "")]);
+    assert!(project.gate("nextest-2").run.starts_with("cargo test --doc"));
+}
+
+#[test]
 fn samples_and_dependencies_are_no_packages() {
     let project = Files::new(&[("examples/a/package.json", JEST), ("node_modules/b/package.json", JEST)]);
     assert_eq!(starter_config(&project), None);
