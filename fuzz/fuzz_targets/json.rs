@@ -4,5 +4,6 @@
 use knownfail::model::ReportKind;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    knownfail::fuzzing::reports::exercise(bytes, bytes.starts_with(b"L").then_some(ReportKind::Lines));
+    let kind = if bytes.starts_with(b"L") { Some(ReportKind::Lines) } else { None };
+    knownfail::fuzzing::reports::exercise(bytes, kind);
 });
