@@ -133,13 +133,12 @@ static LAUNCHER: Launcher = Launcher {
     select_files: Some(select_files),
 };
 
-const DROPPED_FLAGS: [Dropped; 9] = [
+const DROPPED_FLAGS: [Dropped; 8] = [
     Flag("--watch"),
     Flag("--watchAll"),
     Flag("--bail"),
     Flag("--ci"),
     Flag("--json"),
-    Flag("--coverage"),
     Flag("--onlyChanged"),
     Flag("--updateSnapshot"),
     Valued("--outputFile"),

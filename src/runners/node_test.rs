@@ -69,12 +69,7 @@ impl Quirks for NodeTest {
 static LAUNCHER: Launcher =
     Launcher { id: "node", markers: javascript::MARKERS, recipes, is_started_by, select_tests, select_files: None };
 
-const DROPPED_FLAGS: [Dropped; 4] = [
-    Flag("--watch"),
-    Flag("--experimental-test-coverage"),
-    Valued("--test-reporter"),
-    Valued("--test-reporter-destination"),
-];
+const DROPPED_FLAGS: [Dropped; 3] = [Flag("--watch"), Valued("--test-reporter"), Valued("--test-reporter-destination")];
 
 fn is_started_by(command: &SimpleCommand) -> bool {
     (command.starts("node") || command.starts("tsx")) && command.has("--test")

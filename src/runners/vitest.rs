@@ -90,14 +90,13 @@ static LAUNCHER: Launcher = Launcher {
     select_files: Some(select_files),
 };
 
-const DROPPED_FLAGS: [Dropped; 10] = [
+const DROPPED_FLAGS: [Dropped; 9] = [
     Flag("run"),
     Flag("dev"),
     Flag("watch"),
     Flag("--run"),
     Flag("--watch"),
     Flag("--ui"),
-    Flag("--coverage"),
     Valued("--bail"),
     Valued("--reporter"),
     Valued("--outputFile"),

@@ -115,3 +115,16 @@ fn what_the_gates_script_loads_is_the_code_under_test_unless_it_is_tooling() {
     world.branch("repo", "echo 'chosen=' > ci/flags.sh");
     assert_eq!(gate(&world, "").exits(1).named("protected-change"), ["ci/flags.sh"]);
 }
+
+#[test]
+fn the_bases_tests_need_not_cover_the_new_code() {
+    let low = "ERROR: Coverage for lines (50%) does not meet global threshold (90%)";
+    let world = change("", &format!("[ -f tests/new.test.js ] || echo '{low}'"));
+    world.branch("repo", "cp ../after code");
+    gate(&world, "").exits(1).says("Coverage for lines");
+    world.branch(
+        "repo",
+        "cp ../after code; mkdir tests; echo \"test('a', () => { expect(a()).toBe(1); });\" > tests/new.test.js",
+    );
+    gate(&world, "").exits(0).says("with the base's tests");
+}

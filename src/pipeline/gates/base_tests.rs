@@ -9,7 +9,7 @@ use crate::Result;
 use crate::evidence::project::CommitFiles;
 use crate::evidence::protected::BaseTests;
 use crate::evidence::workspace::{Attempt, Checkout, Order, Workspaces};
-use crate::model::{Finding, FindingKind, Subject, Verdict, Waiver};
+use crate::model::{Finding, FindingKind, RUNNERS_OUTPUT, Subject, Verdict, Waiver};
 use crate::plan::RunnerCall;
 use crate::reruns::Side;
 use crate::runners::Package;
@@ -99,14 +99,22 @@ impl Experiment<'_, '_> {
         };
         let failures =
             verdict.blocking().filter(|one| matches!(one.kind, FindingKind::NewFailure | FindingKind::ChangedCause));
-        let mut breaks: Vec<Finding> =
-            failures.filter(|finding| !fails_in_own_run(finding)).map(as_hidden_break).collect();
+        let mut breaks: Vec<Finding> = failures
+            .filter(|finding| !fails_in_own_run(finding) && !is_low_coverage(finding))
+            .map(as_hidden_break)
+            .collect();
         if let (Some(problem), true) = (verdict.problems.first(), breaks.is_empty()) {
             let observed = format!("the base's tests cannot run on the candidate's source: {}", problem.cause);
             breaks.push(approvable(Subject::test(task.id, ""), observed, ""));
         }
         Ok(breaks)
     }
+}
+
+/// The base's tests need not cover the candidate's new code.
+fn is_low_coverage(finding: &Finding) -> bool {
+    let is_about_coverage = |line: &str| line.to_lowercase().contains("cover");
+    finding.subject.parts().1 == RUNNERS_OUTPUT && finding.observed.lines().all(is_about_coverage)
 }
 
 fn as_hidden_break(failure: &Finding) -> Finding {

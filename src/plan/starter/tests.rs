@@ -72,13 +72,20 @@ fn no_step_of_the_test_script_is_lost() {
         "test": "xo && npm run unit && cross-env A=$PWD npm run unit -- api && node smoke.js | tee log; rm log",
         "unit": "export B=1 && dotenv -- c8 --100 mocha 'test/**' | tap-spec"}}"#;
     let project = Files::new(&[("package.json", manifest)]);
-    let mocha = "npx dotenv -- mocha --reporter xunit --reporter-options output={report} 'test/**'";
+    let mocha = "npx dotenv -- c8 --100 mocha --reporter xunit --reporter-options output={report} 'test/**'";
     assert_eq!(project.gate("mocha").run, format!("export B=1 && {mocha}"));
     assert_eq!(project.gate("mocha-2").run, format!("export B=1 && A=$PWD {mocha}"));
     assert_eq!(project.gate("mocha").setup.as_deref(), Some("node fetch.js"));
     assert_eq!(project.gate("script").run, "npm exec -c xo");
     assert_eq!(project.gate("script-2").run, "npm exec -c 'node smoke.js | tee log'");
     assert!(!starter_config(&project).unwrap().contains("script-3"));
+}
+
+#[test]
+fn a_coverage_threshold_stays_in_force() {
+    let project = Files::new(&[("package.json", r#"{"scripts": {"test": "jest --coverage && nyc check-coverage"}}"#)]);
+    assert!(project.gate("jest").run.ends_with("--coverage"));
+    assert_eq!(project.gate("script").run, "npm run test");
 }
 
 #[test]

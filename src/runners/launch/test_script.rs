@@ -10,7 +10,6 @@ use super::shell::SimpleCommand;
 
 /// These only start the next word, as a gate's command does itself.
 const STARTERS: [&str; 8] = ["cross-env", "env", "npx", "bunx", "npm", "pnpm", "yarn", "exec"];
-const COVERAGE_TOOLS: [&str; 2] = ["c8", "nyc"];
 const CLEANERS: &str = "rm rimraf del del-cli";
 
 /// How a runner is started from a script.
@@ -71,6 +70,10 @@ impl<'a> TestScript<'a> {
             };
         };
         let mut recipes = Vec::new();
+        // It reads what the runner left, so it cannot be a gate by itself.
+        if self.steps.iter().any(|step| step.purpose() == Purpose::Nothing && step.text.contains("check-coverage")) {
+            recipes.push(self.recipe_at(0, self.node.run_script("test")));
+        }
         for (place, step) in self.steps.iter().enumerate() {
             let is_left = match step.purpose() {
                 Purpose::Check => !is_runner(&step.command) && !has_gate(&step.command),
@@ -132,9 +135,6 @@ impl<'a> TestScript<'a> {
             words.split_off(words.iter().position(|word| ["node", "tsx"].contains(word)).unwrap_or(words.len() - 1));
         let (variables, mut wrapper): (Vec<&str>, Vec<&str>) = words.into_iter().partition(|word| is_assignment(word));
         wrapper.retain(|word| !STARTERS.contains(word));
-        if let Some(coverage) = wrapper.iter().position(|word| COVERAGE_TOOLS.contains(word)) {
-            wrapper.truncate(coverage);
-        }
         let started = match wrapper.first() {
             Some(tool) if self.node.has_tool(tool) => self.node.exec(&[wrapper, starter].concat().join(" ")),
             _ if starter[0] == "node" => [wrapper, starter].concat().join(" "),
