@@ -74,6 +74,7 @@ impl TrustedConfig {
         )?;
         for (id, gate) in &mut found.config.gates {
             gate.is_new = implied.new_gates.contains(id);
+            gate.candidate_install = implied.candidate_installs.get(id).cloned();
         }
         Ok(Some(found))
     }

@@ -138,6 +138,9 @@ pub struct Gate {
     /// In an implied config: only the candidate has these tests.
     #[serde(skip)]
     pub is_new: bool,
+    /// In an implied config: what takes the place of `install` on the candidate.
+    #[serde(skip)]
+    pub candidate_install: Option<String>,
 }
 
 impl Gate {
@@ -232,7 +235,8 @@ impl Config {
 
     /// The shell commands that one gate needs, from the first to run.
     pub fn commands_of<'a>(&'a self, gate: &'a Gate) -> impl Iterator<Item = &'a str> {
-        let preparing = [&self.install, &gate.install, &self.setup, &gate.setup].into_iter().flatten();
+        let preparing =
+            [&self.install, &gate.install, &gate.candidate_install, &self.setup, &gate.setup].into_iter().flatten();
         preparing.chain([&gate.run]).chain(&gate.rerun).map(String::as_str)
     }
 

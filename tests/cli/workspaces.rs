@@ -192,3 +192,20 @@ fn a_data_file_that_is_named_like_the_records_is_judged() {
     world.write("repo/web/cases/records.jsonl", "boom");
     world.run("cd checker; knownfail gate --repo ../repo --uncommitted").exits(1);
 }
+
+#[test]
+fn with_no_config_the_candidates_first_install_runs_only_there_and_must_work() {
+    let world = World::new();
+    world
+        .write("bin/npm", "#!/bin/sh\n[ $1 = run ] || { test -f package-lock.json && test ! -s package-lock.json; }\n");
+    world.write("repo/package.json", r#"{"scripts": {"test": "true"}}"#);
+    world.write("next.json", r#"{"scripts": {"test": "true"}, "dependencies": {"ms": "2"}}"#);
+    world.commit_main("repo");
+    for (lock, code) in [("", 0), ("torn", 3)] {
+        world.branch("repo", &format!("cp ../next.json package.json; printf '{lock}' > package-lock.json"));
+        world
+            .run("chmod +x bin/npm; PATH=$PWD/bin:$PATH; cd repo; knownfail gate")
+            .exits(code)
+            .says("install on the candidate");
+    }
+}

@@ -84,7 +84,10 @@ impl Shell<'_, '_> {
             let command = layer.command(slot)?;
             installs.push(Install { title: MAKE_LAYER, id: command.clone(), command });
         }
-        for command in [&self.config.config.install, &self.task.gate.install].into_iter().flatten() {
+        let gate = self.task.gate;
+        let is_apart = self.checkout.side == Side::Candidate && gate.candidate_install.is_some();
+        let of_gate = if is_apart { &gate.candidate_install } else { &gate.install };
+        for command in [&self.config.config.install, of_gate].into_iter().flatten() {
             // The packages of a monorepo share an install that runs at its root.
             let folder = if command.starts_with("cd {root}") { "" } else { &self.task.folder };
             let id = format!("{folder}: {}", self.script(command, slot, &[]));

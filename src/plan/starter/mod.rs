@@ -1,6 +1,6 @@
 //! A starting config, from the manifests in a project: what `init` writes, and what `gate` uses with none.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use crate::model::ReportKind;
@@ -22,6 +22,8 @@ struct Draft {
     is_linter: bool,
     /// Only the candidate has these tests.
     is_new: bool,
+    /// The candidate may bring a first dependency or lock file, and so need another install than the base.
+    candidate_install: Option<String>,
     recipe: Recipe,
     markers: BTreeSet<String>,
 }
@@ -31,6 +33,8 @@ pub struct ImpliedConfig {
     pub text: String,
     /// The ids of the gates that have nothing to run on the base.
     pub new_gates: Vec<String>,
+    /// By gate id, where the candidate is installed in another way than the base.
+    pub candidate_installs: BTreeMap<String, String>,
 }
 
 /// What `init` writes; `None` if the project has no tests that a known runner would run.
@@ -46,30 +50,35 @@ pub fn implied_config(base: &dyn Project, candidate: &dyn Project) -> Option<Imp
         let is_same_gate = |gate: &&mut Draft| gate.id == later.id && gate.folder() == later.folder();
         let mut earlier = gates[..of_base].iter_mut().filter(is_same_gate).peekable();
         if earlier.peek().is_some() {
-            for gate in earlier {
-                gate.add_install(&later.recipe);
+            for gate in earlier.filter(|gate| gate.recipe.install != later.recipe.install) {
+                gate.candidate_install = later.recipe.install.clone();
             }
         } else if !later.is_linter {
             gates.push(Draft { is_new: true, ..later });
         }
     }
     let gates = merged(gates)?;
-    let new_gates = (0..gates.len()).filter(|&place| gates[place].is_new).map(|place| id_at(place, &gates)).collect();
-    Some(ImpliedConfig { text: written(&gates, base, Purpose::OneCall), new_gates })
+    let mut new_gates = Vec::new();
+    let mut candidate_installs = BTreeMap::new();
+    for (place, gate) in gates.iter().enumerate() {
+        if gate.is_new {
+            new_gates.push(id_at(place, &gates));
+        }
+        if let Some(install) = &gate.candidate_install {
+            candidate_installs.insert(id_at(place, &gates), install.clone());
+        }
+    }
+    Some(ImpliedConfig { text: written(&gates, base, Purpose::OneCall), new_gates, candidate_installs })
 }
 
 impl Draft {
-    fn folder(&self) -> Option<&str> {
-        self.markers.first().map(|marker| folder_of(marker))
+    fn has_commands_of(&self, other: &Self) -> bool {
+        (self.id, self.is_new, &self.recipe, &self.candidate_install)
+            == (other.id, other.is_new, &other.recipe, &other.candidate_install)
     }
 
-    /// The candidate may bring a first dependency or lock file. Where its install cannot work, the base's runs.
-    fn add_install(&mut self, later: &Recipe) {
-        self.recipe.install = match (self.recipe.install.take(), &later.install) {
-            (Some(earlier), Some(later)) if !earlier.contains(later) => Some(format!("({later}) || ({earlier})")),
-            (None, Some(later)) => Some(format!("({later}) || exit 0")),
-            (earlier, _) => earlier,
-        };
+    fn folder(&self) -> Option<&str> {
+        self.markers.first().map(|marker| folder_of(marker))
     }
 }
 
@@ -90,10 +99,7 @@ fn merged(drafts: Vec<Draft>) -> Option<Vec<Draft>> {
     let mut gates: Vec<Draft> = Vec::new();
     for draft in drafts {
         tracing::debug!("config: {} for {}", draft.id, draft.markers.first().map_or("", String::as_str));
-        match gates
-            .iter_mut()
-            .find(|gate| (gate.id, gate.is_new, &gate.recipe) == (draft.id, draft.is_new, &draft.recipe))
-        {
+        match gates.iter_mut().find(|gate| gate.has_commands_of(&draft)) {
             Some(gate) => gate.markers.extend(draft.markers),
             None => gates.push(draft),
         }
@@ -107,6 +113,7 @@ fn gates_of(package: Package<'_>) -> Vec<Draft> {
         id,
         is_linter,
         is_new: false,
+        candidate_install: None,
         recipe,
         markers: [path_in(package.folder, marker)].into(),
     };

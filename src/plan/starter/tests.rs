@@ -115,7 +115,11 @@ fn the_candidate_adds_gates_and_installs_and_replaces_none() {
     let candidate = Files::new(&[("package.json", manifest), ("api/go.mod", ""), ("api/a_test.go", "")]);
     let implied = implied_config(&base, &candidate).unwrap();
     assert_eq!(implied.new_gates, ["go"]);
-    assert!(implied.text.contains("npm install") && !implied.text.contains("none.js"), "{}", implied.text);
+    assert!(
+        implied.candidate_installs["node"].starts_with("npm install") && !implied.text.contains("none.js"),
+        "{}",
+        implied.text
+    );
 }
 
 #[test]
